@@ -27,7 +27,7 @@ foreach(part core dragon group)
   add_test(NAME ${part} COMMAND jobmeta_group_tests [${part}])
 endforeach()
 
-file(GLOB script_sources CONFIGURE_DEPENDS script/*.cpp cli/*.cpp fuzz/*_test.cpp)
+file(GLOB script_sources CONFIGURE_DEPENDS script/*.cpp jobs/*.cpp cli/*.cpp fuzz/*_test.cpp)
 jobmeta_add_tests(script ${script_sources})
 add_dependencies(jobmeta_script_tests jobmeta_cli)
 foreach(part script cli limits fuzz)

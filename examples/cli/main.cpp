@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <jobmeta/core/choices.hpp>
+#include <jobmeta/core/detail/choices.hpp>
 
 #include "commands.hpp"
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <jobmeta/core/text.hpp>
+#include <jobmeta/core/detail/text.hpp>
 
 namespace cli {
 

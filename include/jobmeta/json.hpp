@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "jobmeta/core/detail/file.hpp"
 #include "jobmeta/core/document_builder.hpp"
-#include "jobmeta/core/file.hpp"
 
 namespace jobmeta {
 namespace detail {

@@ -12,8 +12,8 @@
 #include <string_view>
 #include <vector>
 
+#include "jobmeta/core/detail/file.hpp"
 #include "jobmeta/core/document_builder.hpp"
-#include "jobmeta/core/file.hpp"
 
 namespace jobmeta {
 namespace detail {

@@ -9,7 +9,7 @@
 #include <random>
 #include <sstream>
 
-#include <jobmeta/script/process.hpp>
+#include <jobmeta/jobs/detail/process.hpp>
 
 #include "bench.hpp"
 

@@ -1,4 +1,4 @@
-#include <jobmeta/core/file.hpp>
+#include <jobmeta/core/detail/file.hpp>
 
 #include "support/test.hpp"
 

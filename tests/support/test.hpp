@@ -16,8 +16,8 @@
 #include <string_view>
 #include <vector>
 
-#include <jobmeta/core/file.hpp>
-#include <jobmeta/script/process.hpp>
+#include <jobmeta/core/detail/file.hpp>
+#include <jobmeta/jobs/detail/process.hpp>
 
 /// Checks that `expression` throws `Type` with `part` in its message.
 #define CHECK_FAILS(expression, Type, part) \

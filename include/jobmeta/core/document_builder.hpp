@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "jobmeta/core/detail/name_index.hpp"
 #include "jobmeta/core/document.hpp"
 #include "jobmeta/core/limits.hpp"
-#include "jobmeta/core/name_index.hpp"
 
 namespace jobmeta {
 

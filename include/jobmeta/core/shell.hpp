@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/error.hpp"
-#include "jobmeta/core/text.hpp"
 
 namespace jobmeta {
 namespace detail {

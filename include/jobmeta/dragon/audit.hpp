@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "jobmeta/core/name_index.hpp"
+#include "jobmeta/core/detail/name_index.hpp"
 #include "jobmeta/dragon/node.hpp"
 
 namespace jobmeta::dragon {

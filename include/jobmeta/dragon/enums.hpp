@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "jobmeta/core/choices.hpp"
+#include "jobmeta/core/detail/choices.hpp"
 
 namespace jobmeta::dragon {
 

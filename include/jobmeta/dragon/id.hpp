@@ -5,8 +5,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/error.hpp"
-#include "jobmeta/core/text.hpp"
 
 namespace jobmeta {
 namespace detail {

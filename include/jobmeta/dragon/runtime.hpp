@@ -10,9 +10,9 @@
 #include <string>
 #include <string_view>
 
-#include "jobmeta/core/choices.hpp"
+#include "jobmeta/core/detail/choices.hpp"
+#include "jobmeta/core/detail/file.hpp"
 #include "jobmeta/core/environment.hpp"
-#include "jobmeta/core/file.hpp"
 #include "jobmeta/dragon/node.hpp"
 
 // The functions that look at the environment, the file system or this host's ports.

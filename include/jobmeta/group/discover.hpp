@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "jobmeta/core/choices.hpp"
+#include "jobmeta/core/detail/choices.hpp"
 #include "jobmeta/group/sources/table.hpp"
 
 namespace jobmeta {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "jobmeta/core/name_index.hpp"
+#include "jobmeta/core/detail/name_index.hpp"
 #include "jobmeta/group/counts.hpp"
 #include "jobmeta/group/endpoint.hpp"
 #include "jobmeta/group/hostlist.hpp"

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "jobmeta/core/detail/file.hpp"
 #include "jobmeta/core/environment.hpp"
-#include "jobmeta/core/file.hpp"
 #include "jobmeta/group/valohai_schema.hpp"
 
 // Group files through a front end that the caller names. Reading throws InputError.

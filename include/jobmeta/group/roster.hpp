@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "jobmeta/core/detail/name_index.hpp"
 #include "jobmeta/core/document.hpp"
-#include "jobmeta/core/name_index.hpp"
 #include "jobmeta/group/member.hpp"
 
 namespace jobmeta::detail {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "jobmeta/core/text.hpp"
+#include "jobmeta/core/detail/text.hpp"
 
 namespace jobmeta {
 

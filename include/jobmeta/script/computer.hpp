@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "jobmeta/script/machine.hpp"
+#include "jobmeta/script/detail/machine.hpp"
 
 namespace jobmeta {
 

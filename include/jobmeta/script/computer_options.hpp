@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "jobmeta/script/connection.hpp"
-#include "jobmeta/script/resource_options.hpp"
+#include "jobmeta/script/resources/resource_options.hpp"
 
 namespace jobmeta {
 

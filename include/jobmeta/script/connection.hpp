@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "jobmeta/core/shell.hpp"
-#include "jobmeta/script/process.hpp"
+#include "jobmeta/jobs/detail/process.hpp"
 
 namespace jobmeta {
 

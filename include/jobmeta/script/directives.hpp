@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "jobmeta/script/computer_options.hpp"
-#include "jobmeta/script/evaluation.hpp"
-#include "jobmeta/script/scheduler.hpp"
+#include "jobmeta/script/dialects/dialect.hpp"
+#include "jobmeta/script/resources/detail/evaluation.hpp"
 
 namespace jobmeta {
 namespace detail {

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "jobmeta/core/detail/file.hpp"
 #include "jobmeta/core/environment.hpp"
-#include "jobmeta/core/file.hpp"
 #include "jobmeta/group/group.hpp"
 
 namespace jobmeta::detail {

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "jobmeta/jobs/job.hpp"
+#include "jobmeta/script/connection.hpp"
+#include "jobmeta/script/resources/resource_options.hpp"
+
+namespace jobmeta::detail {
+
+class ScriptWriter;
+
+/// A job id on a line of a submitter's output.
+/// A sentence around it makes it sure; a bare one may be a banner.
+struct SeenId {
+  JobId job;
+  bool is_sure = false;
+};
+
+/// All that differs between schedulers.
+struct Scheduler {
+  std::string_view name;
+  std::string_view submitter;
+  std::string_view pragma;
+  std::string_view tag;
+  std::string_view separator;
+  std::string_view launcher;
+  std::string_view array_index{};  // The variable that holds it.
+
+  /// One line of text as a word of a directive. Throws ValueError if the scheduler cannot take it.
+  std::string (*quote)(std::string_view text);
+  void (*write)(ScriptWriter& out);
+  std::optional<SeenId> (*read_id)(std::string_view line);
+  JobState (*status)(const Connection& connection, const JobId& job);
+  Command (*cancel)(const JobId& job);
+
+  void (*add_resources)(std::vector<ResourceOptions>& resources) = nullptr;
+  Command (*wrap_submitter)(const Command& submitter, std::string_view script) = nullptr;
+  bool splits_at_commas = false;         // In `-l a=1,b=2`, even inside quotes.
+  std::chrono::seconds record_delay{5};  // From leaving the queue to showing in the records.
+};
+
+/// Double quotes in which a backslash escapes: what Slurm and Flux read, and the default.
+inline std::string backslash_quoted(std::string_view text) {
+  return !text.empty() && is_shell_inert(text) ? std::string(text) : cat({"\"", escaped(text, "\\\""), "\""});
+}
+
+/// Double quotes for a scheduler that has no way to write the bytes of `refused`.
+inline std::string plain_quoted(std::string_view text, std::string_view refused, std::string_view scheduler) {
+  if (const std::size_t bad = text.find_first_of(refused); bad != npos) {
+    throw ValueError(cat({scheduler, " has no way to quote ", text.substr(bad, 1), " in ", excerpt(text)}));
+  }
+  return !text.empty() && is_shell_inert(text) ? std::string(text) : cat({"\"", text, "\""});
+}
+
+/// Throws ValueError if `text` would leave the directive or comment that it is put in.
+inline void check_directive_text(std::string_view name, std::string_view text) {
+  for (const char c : text) {
+    if (is_control(c) && c != '\t') {
+      throw ValueError(
+          cat({name, ": a directive cannot hold the line break or control character in ", excerpt(text)}));
+    }
+  }
+}
+
+/// The value of the resource `name` as a word of a directive. `scheduler` may be null.
+inline std::string directive_word(const Scheduler* scheduler, std::string_view name, std::string_view text) {
+  check_directive_text(name, text);
+  try {
+    return scheduler != nullptr ? scheduler->quote(text) : backslash_quoted(text);
+  } catch (const ValueError& error) {
+    throw ValueError(cat({name, ": ", error.what()}));
+  }
+}
+
+}  // namespace jobmeta::detail
