@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21...4.1)
-project(jobmeta VERSION 0.1.0 DESCRIPTION "Metadata for distributed jobs" LANGUAGES CXX)
+project(jobmeta VERSION 0.2.0 DESCRIPTION "Metadata for distributed jobs" LANGUAGES CXX)
 
 option(JOBMETA_ALLOW_DOWNLOADS "Download nlohmann/json and yaml-cpp if they are not installed" ON)
 option(JOBMETA_BUILD_CLI "Build the jobmeta command" ${PROJECT_IS_TOP_LEVEL})

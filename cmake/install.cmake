@@ -6,7 +6,7 @@ install(DIRECTORY include/jobmeta DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS jobmeta_core jobmeta_json jobmeta_yaml jobmeta_simdjson jobmeta_mpi jobmeta_jobmeta
         EXPORT jobmetaTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT jobmetaTargets NAMESPACE jobmeta:: DESTINATION ${jobmeta_package_dir})
-write_basic_package_version_file(jobmetaConfigVersion.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+write_basic_package_version_file(jobmetaConfigVersion.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES cmake/jobmetaConfig.cmake cmake/link_dependencies.cmake ${PROJECT_BINARY_DIR}/jobmetaConfigVersion.cmake
         DESTINATION ${jobmeta_package_dir})
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/jobmeta)

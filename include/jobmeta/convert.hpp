@@ -11,7 +11,7 @@
 
 // A Group to and from a caller's own tree: `tree.get<Group>()` and `nlohmann::json(group)`;
 // `node.as<Group>()` and `YAML::Node(group)`. A tree that is not a group throws jobmeta::InputError.
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 template <class Tree>
@@ -47,7 +47,7 @@ void to_json(Tree& tree, const Group& group) {
   tree = detail::to_json_tree<Tree>(document.root());
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2
 
 /// Through text, which keeps a node's aliases as aliases, within the limits on them.
 template <>

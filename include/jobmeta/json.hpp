@@ -10,7 +10,7 @@
 #include "jobmeta/core/detail/file.hpp"
 #include "jobmeta/core/document_builder.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 /// nlohmann/json's message without its "[json.exception...]" tag.
@@ -125,4 +125,4 @@ struct Json {
   }
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -10,7 +10,7 @@
 #include "jobmeta/yaml.hpp"
 
 // Files by name: the ending, in any letter case, picks the front end. Reading throws InputError.
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 enum class FileType { json, yaml, other };
@@ -89,4 +89,4 @@ void save_computer(const T& computer, const std::string& path) {
   detail::save<Computer>(computer, path);
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -12,7 +12,7 @@
 
 #include "jobmeta/group.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 inline void check_mpi(int code, std::string_view call) {
@@ -168,4 +168,4 @@ inline Group group_from(MPI_Comm communicator, const Group& launch) {
   return detail::gather_group(communicator, Environment::current(), &launch);
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

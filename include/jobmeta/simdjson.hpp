@@ -9,7 +9,7 @@
 #include "jobmeta/core/detail/file.hpp"
 #include "jobmeta/core/document_builder.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 /// Walks simdjson's on-demand parser, which unlike its tree keeps the text of numbers. In a file without
@@ -79,4 +79,4 @@ struct Simdjson {
   }
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

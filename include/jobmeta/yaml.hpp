@@ -15,7 +15,7 @@
 #include "jobmeta/core/detail/file.hpp"
 #include "jobmeta/core/document_builder.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 /// Passes yaml-cpp's events to a DocumentBuilder.
@@ -187,4 +187,4 @@ struct Yaml {
   }
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

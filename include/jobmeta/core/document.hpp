@@ -11,7 +11,7 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/error.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// A JSON or YAML file in memory: ordered maps, lists, null, and scalars that keep their text.
 /// Values lie in one array in file order. DocumentBuilder makes one.
@@ -181,4 +181,4 @@ concept DocumentWriter = requires(const Document& document) {
   { T::write(document) } -> std::same_as<std::string>;
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

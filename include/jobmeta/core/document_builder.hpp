@@ -11,7 +11,7 @@
 #include "jobmeta/core/document.hpp"
 #include "jobmeta/core/limits.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// Builds a Document from a parser's events. Duplicate keys, aliases, merge keys and the limits on them
 /// are handled here for every front end; each refusal is an InputError.
@@ -219,4 +219,4 @@ class DocumentBuilder {
   bool has_merges_ = false;
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -12,7 +12,7 @@
 
 #include "jobmeta/core/limits.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// An environment variable.
 struct Variable {
@@ -93,4 +93,4 @@ class Environment {
   bool is_current_ = false;
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

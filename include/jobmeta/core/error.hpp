@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// The base of every exception that jobmeta throws.
 class Error : public std::runtime_error {
@@ -34,4 +34,4 @@ class SchedulerError : public Error {
   using Error::Error;
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

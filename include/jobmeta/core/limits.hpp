@@ -3,7 +3,7 @@
 #include <cstddef>
 
 /// Input past one of these limits is refused with an error that names it.
-namespace jobmeta::limits {
+namespace jobmeta::inline v0_2::limits {
 
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
@@ -20,4 +20,4 @@ inline constexpr std::size_t evaluation_depth = 512;             ///< Nesting th
 inline constexpr std::size_t formula_text_bytes = 65536;         ///< Text that a formula builds.
 inline constexpr std::size_t script_bytes = 64 * mebibyte;       ///< A rendered template.
 
-}  // namespace jobmeta::limits
+}  // namespace jobmeta::inline v0_2::limits

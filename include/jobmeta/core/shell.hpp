@@ -7,7 +7,7 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/error.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 /// Whether a shell reads `text` as itself, inside quotes or outside.
@@ -50,4 +50,4 @@ inline std::string shell_command(const std::vector<std::string>& words) {
   return out;
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

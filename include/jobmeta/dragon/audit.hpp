@@ -10,7 +10,7 @@
 #include "jobmeta/core/detail/name_index.hpp"
 #include "jobmeta/dragon/node.hpp"
 
-namespace jobmeta::dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 /// One channel or pool ID that several owners in a job would get.
 struct Collision {
@@ -36,9 +36,9 @@ struct Collision {
   }
 };
 
-}  // namespace jobmeta::dragon
+}  // namespace jobmeta::inline v0_2::dragon
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Hands out IDs of one kind, and notes those that are taken already.
 class IdLedger {
@@ -80,9 +80,9 @@ class IdLedger {
   std::vector<Use> uses_;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail
 
-namespace jobmeta::dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 /// The collisions among the IDs of a job whose node i has `job_host_ids[i]`: those from host IDs, those from
 /// node indices (with one gateway channel each) and the runtime's own. Channels come first.
@@ -109,4 +109,4 @@ inline std::vector<Collision> audit_host_ids(const std::vector<std::uint64_t>& j
   return std::move(channels.collisions);
 }
 
-}  // namespace jobmeta::dragon
+}  // namespace jobmeta::inline v0_2::dragon

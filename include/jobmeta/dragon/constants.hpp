@@ -6,7 +6,7 @@
 #include "jobmeta/dragon/id.hpp"
 
 // Dragon's constants under Dragon's names. FIRST_ and BASE_ start a range; RANGE_ is its length.
-namespace jobmeta::dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 /// The most nodes that one runtime can have; node indices lie below it.
 inline constexpr std::uint64_t MAX_NODES = 1ULL << 24;
@@ -72,4 +72,4 @@ inline constexpr std::string_view ATTACH_INFO_KVS_KEY = "dragon_attach_info";
 inline constexpr std::string_view CTRL_EVENT_KVS_KEY = "dragon_ctrl_event";
 inline constexpr std::string_view DRAGON_ATTACH_TOKEN_ENV = "DRAGON_ATTACH_TOKEN";
 
-}  // namespace jobmeta::dragon
+}  // namespace jobmeta::inline v0_2::dragon

@@ -5,7 +5,7 @@
 #include "jobmeta/dragon/ranges.hpp"
 
 // Channel IDs. An argument outside its range is a ValueError.
-namespace jobmeta::dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 /// The input channel of a node's launcher back end.
 constexpr Cuid launcher_cuid_from_index(detail::Integer auto index) {
@@ -73,4 +73,4 @@ constexpr Cuid attach_temp_cuid_from_pid(detail::Integer auto pid) {
   return Cuid{BASE_ATTACH_TEMP_CUID.value + detail::checked("pid", pid) % RANGE_ATTACH_TEMP_CUID};
 }
 
-}  // namespace jobmeta::dragon
+}  // namespace jobmeta::inline v0_2::dragon

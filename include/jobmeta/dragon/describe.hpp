@@ -9,7 +9,7 @@
 
 #include "jobmeta/dragon/ranges.hpp"
 
-namespace jobmeta::dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 /// The ranges that hold an ID. Dragon's ranges overlap, so there can be several, or none.
 class Description {
@@ -51,4 +51,4 @@ constexpr Description describe(Id<Tag> id) {
   return Description(id);
 }
 
-}  // namespace jobmeta::dragon
+}  // namespace jobmeta::inline v0_2::dragon

@@ -5,15 +5,15 @@
 
 #include "jobmeta/core/detail/choices.hpp"
 
-namespace jobmeta::dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 enum class TransportAgentOptions { HSTA, TCP, DRAGON_CONFIG };
 enum class HighSpeedTransportBackends { UCX, OFI };
 enum class PMIBackend { CRAY, PMIX };
 
-}  // namespace jobmeta::dragon
+}  // namespace jobmeta::inline v0_2::dragon
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 template <class Enum>
 struct DragonWords;
@@ -40,9 +40,9 @@ struct DragonWords<dragon::PMIBackend> {
   static constexpr std::array<Named<Enum>, 2> table{{{"cray", Enum::CRAY}, {"pmix", Enum::PMIX}}};
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail
 
-namespace jobmeta::dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 /// Dragon's word for an enumerator.
 template <class Enum, class Words = detail::DragonWords<Enum>, auto = Words::what.size()>
@@ -56,4 +56,4 @@ Enum from_str(std::string_view word) {
   return detail::choose(detail::DragonWords<Enum>::what, word, detail::DragonWords<Enum>::table).value;
 }
 
-}  // namespace jobmeta::dragon
+}  // namespace jobmeta::inline v0_2::dragon

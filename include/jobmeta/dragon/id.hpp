@@ -8,7 +8,7 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/error.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 /// Not constexpr, so that a bad argument in a constant expression is a compile error that shows this name.
@@ -68,7 +68,7 @@ struct Bounds {
 };
 
 }  // namespace dragon
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2
 
 template <class Tag>
 struct std::hash<jobmeta::dragon::Id<Tag>> {

@@ -5,7 +5,7 @@
 #include "jobmeta/dragon/ranges.hpp"
 
 // Memory pool IDs. An argument outside its range is a ValueError; predicates always answer.
-namespace jobmeta::dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 /// The pool of a node's runtime services.
 constexpr Muid infrastructure_pool_muid_from_index(detail::Integer auto index) {
@@ -46,4 +46,4 @@ constexpr std::uint64_t index_from_infrastructure_pool_muid(Muid muid) {
   return detail::checked(ranges::infrastructure_pool.name, muid.value, 0, FIRST_DEFAULT_MUID.value - 1);
 }
 
-}  // namespace jobmeta::dragon
+}  // namespace jobmeta::inline v0_2::dragon

@@ -8,7 +8,7 @@
 #include "jobmeta/dragon/muid.hpp"
 #include "jobmeta/dragon/puid.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 [[noreturn]] inline void boot_id_is_malformed(std::string_view text) {
@@ -116,4 +116,4 @@ constexpr std::uint64_t host_id_from_boot_id(std::string_view boot_id) {
 }
 
 }  // namespace dragon
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

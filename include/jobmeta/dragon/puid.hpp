@@ -5,7 +5,7 @@
 #include "jobmeta/dragon/ranges.hpp"
 
 // Process IDs. An argument outside its range is a ValueError; predicates always answer.
-namespace jobmeta::dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 /// The transport agent of a node.
 constexpr Puid transport_puid_from_index(detail::Integer auto index) {
@@ -34,4 +34,4 @@ constexpr std::uint64_t validate_external_puid_block_size(detail::Integer auto b
   return detail::checked("external PUID block size", block_size, 1, room / MAX_NODES);
 }
 
-}  // namespace jobmeta::dragon
+}  // namespace jobmeta::inline v0_2::dragon

@@ -7,7 +7,7 @@
 
 #include "jobmeta/dragon/constants.hpp"
 
-namespace jobmeta::dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 /// A named range of IDs. Where `per_node` is not 0, node i owns that many, from first + i * per_node.
 template <class IdType>
@@ -112,4 +112,4 @@ constexpr auto like(Muid /*id*/) {
 constexpr auto like(Guid /*id*/) { return std::array{user_group}; }
 
 }  // namespace ranges
-}  // namespace jobmeta::dragon
+}  // namespace jobmeta::inline v0_2::dragon

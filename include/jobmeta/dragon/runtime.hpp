@@ -16,7 +16,7 @@
 #include "jobmeta/dragon/node.hpp"
 
 // The functions that look at the environment, the file system or this host's ports.
-namespace jobmeta::dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 /// The environment variable of a launch parameter in any letter case. Throws ValueError for an unknown one.
 inline std::string env_name(std::string_view parameter_name) {
@@ -97,4 +97,4 @@ std::optional<std::uint16_t> get_port(detail::Integer auto min_port, detail::Int
   return std::nullopt;
 }
 
-}  // namespace jobmeta::dragon
+}  // namespace jobmeta::inline v0_2::dragon

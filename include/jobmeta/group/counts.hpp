@@ -7,7 +7,7 @@
 
 #include "jobmeta/group/hostlist_data.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// A positive count for each host, stored in runs, as Slurm writes them: `2(x3),1` is 2, 2, 2, 1.
 class Counts {
@@ -75,4 +75,4 @@ class Counts {
   int total_ = 0;
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -8,7 +8,7 @@
 #include "jobmeta/core/detail/choices.hpp"
 #include "jobmeta/group/sources/table.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 /// Chooses among the sources, and completes the winner's facts where that is sure.
@@ -260,4 +260,4 @@ inline Group discover_core(const Environment& environment = Environment::current
   return detail::discover_with(environment, nullptr);
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

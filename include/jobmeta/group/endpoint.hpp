@@ -8,7 +8,7 @@
 
 #include "jobmeta/group/hostlist_data.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// A TCP port, from 1 to 65535.
 using Port = std::uint16_t;
@@ -73,4 +73,4 @@ struct Endpoint {
   bool operator==(const Endpoint&) const = default;
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -12,7 +12,7 @@
 #include "jobmeta/group/sources/torchrun.hpp"
 
 // Settings for other programs. Each throws NoAnswerError if the group is incomplete or lacks a needed value.
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 inline void add_variable(std::vector<Variable>& variables, const char* name, const Piece& value) {
@@ -113,4 +113,4 @@ inline std::string export_lines(const std::vector<Variable>& variables) {
   return out;
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -11,7 +11,7 @@
 #include "jobmeta/group/layout.hpp"
 #include "jobmeta/group/roster.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// What a scheduler set aside for the job. A launch may use all of it, part of it, or none.
 struct Allocation {
@@ -100,4 +100,4 @@ constexpr Port port_for(std::string_view key) {
 }
 
 }  // namespace detail
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -11,7 +11,7 @@
 #include "jobmeta/group/facts.hpp"
 #include "jobmeta/group/indexed_iterator.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// The members of a Group, each made when it is read. It keeps the group alive.
 class Members {
@@ -257,4 +257,4 @@ class Group {
   std::shared_ptr<const detail::GroupFacts> facts_;
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -7,7 +7,7 @@
 
 #include "jobmeta/group/group.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// `plain` is a name a line; `openmpi` and `deepspeed`, `name slots=N`; `mpich`, `name:N`.
 enum class HostfileFormat { plain, openmpi, mpich, deepspeed };
@@ -51,4 +51,4 @@ inline std::string hostfile(const Group& group, HostfileFormat format = Hostfile
   return hostfile(hosts, format, slots);
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

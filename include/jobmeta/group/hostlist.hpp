@@ -12,7 +12,7 @@
 #include "jobmeta/group/hostlist_data.hpp"
 #include "jobmeta/group/hostlist_text.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// Host names in Slurm's range syntax, such as `nid[0001-4096],login1`. Keeps order, repeats and padding,
 /// and stores ranges, not names. Immutable and cheap to copy.
@@ -200,4 +200,4 @@ class Hostlist {
   std::shared_ptr<const Data> data_;
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

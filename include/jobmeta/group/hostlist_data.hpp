@@ -11,7 +11,7 @@
 #include "jobmeta/core/error.hpp"
 #include "jobmeta/core/limits.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 inline constexpr std::array<bool, 256> host_characters = [] {
   std::array<bool, 256> table{};
@@ -182,4 +182,4 @@ class HostlistData {
   std::string text_;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

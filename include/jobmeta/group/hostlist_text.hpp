@@ -8,7 +8,7 @@
 
 #include "jobmeta/group/hostlist_data.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Writes a host list as scontrol does: neighbours that differ only in a final number share a bracket.
 class HostlistWriter {
@@ -90,4 +90,4 @@ class HostlistWriter {
   std::vector<Run> pending_;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

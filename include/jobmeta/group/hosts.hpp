@@ -14,7 +14,7 @@
 #include "jobmeta/group/hostlist.hpp"
 #include "jobmeta/group/indexed_iterator.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// A host, and how many ranks it runs or may run.
 struct Host {
@@ -127,4 +127,4 @@ inline Hosts single_host(std::string_view name, int slots) {
 }
 
 }  // namespace detail
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

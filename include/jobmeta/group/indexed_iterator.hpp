@@ -4,7 +4,7 @@
 #include <iterator>
 #include <utility>
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Iterates over a sequence that makes each item when asked. It shares the sequence, so it cannot dangle.
 template <class Sequence, class Item>
@@ -33,4 +33,4 @@ class IndexedIterator {
   std::size_t index_ = 0;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

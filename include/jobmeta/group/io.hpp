@@ -9,7 +9,7 @@
 #include "jobmeta/group/valohai_schema.hpp"
 
 // Group files through a front end that the caller names. Reading throws InputError.
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// From text: `parse_group<Json>(text)`. `origin` names it in messages.
 template <DocumentReader Format>
@@ -52,4 +52,4 @@ inline std::optional<std::string> default_group_file(
   return std::nullopt;
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -7,7 +7,7 @@
 #include "jobmeta/group/counts.hpp"
 #include "jobmeta/group/hosts.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// The place of every rank in a launch.
 class Layout {
@@ -87,4 +87,4 @@ class Layout {
   int most_ = 0;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -8,7 +8,7 @@
 #include "jobmeta/group/endpoint.hpp"
 #include "jobmeta/group/timestamp.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// A port that a container exposes: peers connect to `host_port`, the program listens on `container_port`.
 struct PortMapping {
@@ -81,4 +81,4 @@ struct Member {
   }
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -9,7 +9,7 @@
 
 #include "jobmeta/core/detail/text.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// If Python's int() reads `text`, a key whose byte order is the order of the values, at any length.
 inline std::optional<std::string> integer_sort_key(std::string_view text) {
@@ -63,4 +63,4 @@ inline std::vector<std::size_t> rank_order(const std::vector<std::string_view>& 
   return order;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -11,7 +11,7 @@
 #include "jobmeta/core/document.hpp"
 #include "jobmeta/group/member.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Reads one member of a Valohai file. Throws InputError.
 class MemberReader {
@@ -110,4 +110,4 @@ struct Roster {
   }
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

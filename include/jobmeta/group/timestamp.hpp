@@ -7,7 +7,7 @@
 
 #include "jobmeta/core/detail/text.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// A date and time as a file states it. Valohai gives no time zone, so this is not an instant.
 struct Timestamp {
@@ -86,4 +86,4 @@ struct Timestamp {
   bool operator==(const Timestamp&) const = default;
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -13,7 +13,7 @@
 #include "jobmeta/group/rank_order.hpp"
 
 // The schema of Valohai's distributed.json and distributed.yaml.
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 /// Returns each member's address, in file order.
@@ -187,4 +187,4 @@ inline Document to_document(const Group& group) {
   return out.finish();
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -9,7 +9,7 @@
 
 #include "jobmeta/core/detail/choices.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 /// Whether `text` has only what the schedulers' job ids have, so that it is never an option or a second word.
@@ -99,4 +99,4 @@ struct StateWords {
 };
 
 }  // namespace detail
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

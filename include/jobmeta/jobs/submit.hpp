@@ -9,7 +9,7 @@
 
 // These run the scheduler's own programs, here or over the Computer's connection, each under its time limit.
 // A failure is a SchedulerError with the program's message.
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 inline const Scheduler& scheduler_of(const Computer& computer) {
@@ -131,4 +131,4 @@ inline JobState cancel(const Computer& computer, const JobId& job) {
   return after == JobState::completed || is_active(after) || !outcome.ok() ? after : JobState::cancelled;
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -9,7 +9,7 @@
 
 #include "jobmeta/script/detail/machine.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 class Computer;
 
@@ -207,4 +207,4 @@ inline void ResourceHandle::operator=(const DynamicValue& value) && {
   target_->set(target_->machine().resources[index_].name, value);
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

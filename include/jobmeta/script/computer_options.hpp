@@ -8,7 +8,7 @@
 #include "jobmeta/script/connection.hpp"
 #include "jobmeta/script/resources/resource_options.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 class Directives;
 
@@ -30,4 +30,4 @@ struct ComputerOptions {
   std::function<std::vector<std::string>(const Directives&)> directives{};
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

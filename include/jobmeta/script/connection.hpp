@@ -10,7 +10,7 @@
 #include "jobmeta/core/shell.hpp"
 #include "jobmeta/jobs/detail/process.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// A program and its arguments.
 using Command = std::vector<std::string>;
@@ -77,4 +77,4 @@ inline Outcome run(const Connection& connection, const Command& command, std::st
 }
 
 }  // namespace detail
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -10,7 +10,7 @@
 #include "jobmeta/script/dialects/dialect.hpp"
 #include "jobmeta/script/resources/detail/evaluation.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 /// The directive of one resource that has a flag: pragma, tag, flag, separator and value.
@@ -123,4 +123,4 @@ class Directives {
   detail::Evaluation& values_;
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

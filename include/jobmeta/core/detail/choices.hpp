@@ -9,7 +9,7 @@
 #include "jobmeta/core/error.hpp"
 
 // Words chosen from a fixed set, and the message for one that is not in it.
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`, in any letter case.
 inline std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -85,4 +85,4 @@ constexpr std::string_view name_of(Enum value, const Table& table) {
   return {};
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -15,7 +15,7 @@
 #include "jobmeta/core/error.hpp"
 #include "jobmeta/core/limits.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 inline std::string system_message(int code = errno) { return std::generic_category().message(code); }
 
@@ -180,4 +180,4 @@ inline std::string_view plain_lines(std::string_view text, std::string_view orig
   return plain_text(text, origin);
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -7,7 +7,7 @@
 
 #include "jobmeta/core/detail/text.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// A hash table of the numbers 0, 1, 2... whose keys lie elsewhere. Unlike std::unordered_map it allocates
 /// nothing for each entry, which would be a third of the time to load a large group.
@@ -100,4 +100,4 @@ class NameIndex {
   std::vector<std::string_view> names_;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

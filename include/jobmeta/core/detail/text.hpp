@@ -15,7 +15,7 @@
 #include <vector>
 
 // ASCII text helpers. None of them depends on the locale.
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 inline constexpr std::size_t npos = std::string_view::npos;
 inline constexpr std::string_view blanks = " \t\r\n";
@@ -213,4 +213,4 @@ inline std::string excerpt(std::string_view text) {
   return out += kept < text.size() ? "...\"" : "\"";
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

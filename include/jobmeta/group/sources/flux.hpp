@@ -2,7 +2,7 @@
 
 #include "jobmeta/group/sources/source.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// A task of a Flux job. Flux puts no host list in the environment.
 inline bool read_flux_task(Finding& found) {
@@ -21,4 +21,4 @@ inline bool read_flux_job(Finding& found) {
   return true;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

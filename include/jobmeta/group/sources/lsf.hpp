@@ -4,7 +4,7 @@
 
 #include "jobmeta/group/sources/source.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// A task of IBM's jsrun.
 inline bool read_jsrun(Finding& found) {
@@ -37,4 +37,4 @@ inline bool read_lsf_job(Finding& found) {
   return true;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

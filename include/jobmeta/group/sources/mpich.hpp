@@ -2,7 +2,7 @@
 
 #include "jobmeta/group/sources/source.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Hydra, the mpiexec of MPICH and its relatives. With -pmi-port it gives no size.
 inline bool read_mpich(Finding& found) {
@@ -20,4 +20,4 @@ inline bool read_mpich(Finding& found) {
   return true;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -2,7 +2,7 @@
 
 #include "jobmeta/group/sources/source.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Open MPI's mpirun. It lists no hosts, and its own address need not be rank 0's.
 inline bool read_openmpi(Finding& found) {
@@ -15,4 +15,4 @@ inline bool read_openmpi(Finding& found) {
   return true;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -2,7 +2,7 @@
 
 #include "jobmeta/group/sources/source.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Cray PALS. It has no variable for the size, but some sites set PMI's beside it.
 inline bool read_pals(Finding& found) {
@@ -14,4 +14,4 @@ inline bool read_pals(Finding& found) {
   return true;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

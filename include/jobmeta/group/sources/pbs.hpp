@@ -2,7 +2,7 @@
 
 #include "jobmeta/group/sources/source.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// PBS Pro and Torque. Neither numbers ranks.
 inline bool read_pbs_job(Finding& found) {
@@ -12,4 +12,4 @@ inline bool read_pbs_job(Finding& found) {
   return true;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -2,7 +2,7 @@
 
 #include "jobmeta/group/sources/source.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Any other launcher that speaks PMI or PMIx.
 inline bool read_pmi(Finding& found) {
@@ -14,4 +14,4 @@ inline bool read_pmi(Finding& found) {
   return true;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

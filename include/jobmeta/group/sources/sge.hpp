@@ -2,7 +2,7 @@
 
 #include "jobmeta/group/sources/source.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Grid Engine. It numbers no ranks.
 inline bool read_sge_job(Finding& found) {
@@ -21,4 +21,4 @@ inline bool read_sge_job(Finding& found) {
   return true;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

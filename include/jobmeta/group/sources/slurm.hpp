@@ -10,7 +10,7 @@
 #include "jobmeta/group/sources/slurm_task.hpp"
 #include "jobmeta/group/sources/source.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 inline bool read_slurm_job(Finding& found) {
   const char* id_variable = found.first_set({"SLURM_JOB_ID", "SLURM_JOBID"});
@@ -148,4 +148,4 @@ inline bool read_slurm_step(Finding& found) {
   return true;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -6,7 +6,7 @@
 
 #include "jobmeta/group/sources/source.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 // Slurm passes a job or step the whole environment of its submitter, stale ranks and steps included. The
 // /proc files of the process that Slurm started, SLURM_TASK_PID, tell what the variables cannot.
@@ -65,4 +65,4 @@ inline bool predates_slurm_task(const Finding& found, std::string_view variables
   return found.source != "mpich" || !is_under_hydra(found);
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -9,7 +9,7 @@
 #include "jobmeta/core/environment.hpp"
 #include "jobmeta/group/group.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Reads a group file; null where no front end is at hand.
 using GroupLoader = Group (*)(const std::string& path);
@@ -158,4 +158,4 @@ struct Finding : GroupFacts {
   }
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -15,7 +15,7 @@
 #include "jobmeta/group/sources/torchrun.hpp"
 #include "jobmeta/group/sources/valohai.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 struct Source {
   using Reader = bool (*)(Finding&);  // False if the source is absent.
@@ -42,4 +42,4 @@ inline constexpr std::array<Source, 11> sources{{
     {"valohai", 4, read_valohai, read_valohai, ""},
 }};
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

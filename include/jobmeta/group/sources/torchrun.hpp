@@ -2,7 +2,7 @@
 
 #include "jobmeta/group/sources/source.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Holds the "rank/size" that torch_variables() exported.
 inline constexpr const char* export_marker = "JOBMETA_EXPORTED";
@@ -20,4 +20,4 @@ inline bool read_torchrun(Finding& found) {
   return true;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

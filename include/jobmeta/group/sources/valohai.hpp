@@ -5,7 +5,7 @@
 #include "jobmeta/group/io.hpp"
 #include "jobmeta/group/sources/source.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// A member of a Valohai distributed task.
 inline bool read_valohai(Finding& found) {
@@ -24,4 +24,4 @@ inline bool read_valohai(Finding& found) {
   return true;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

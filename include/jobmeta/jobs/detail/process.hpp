@@ -20,7 +20,7 @@
 extern "C" char** environ;
 #endif
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 inline void sleep_for(std::chrono::milliseconds pause) {
   ::poll(nullptr, 0, static_cast<int>(pause.count()));
@@ -130,4 +130,4 @@ inline Outcome run_program(const std::vector<std::string>& command, std::string_
   return outcome;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -11,7 +11,7 @@
 #include "jobmeta/script/resources/detail/requirements.hpp"
 #include "jobmeta/script/template/detail/template_renderer.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// The data of a Computer, and the one engine that turns it into a script.
 struct Machine {
@@ -203,4 +203,4 @@ struct Machine {
   }
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -10,7 +10,7 @@
 #include "jobmeta/script/connection.hpp"
 #include "jobmeta/script/resources/resource_options.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 class ScriptWriter;
 
@@ -77,4 +77,4 @@ inline std::string directive_word(const Scheduler* scheduler, std::string_view n
   }
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -7,7 +7,7 @@
 
 #include "jobmeta/script/dialects/detail/script_writer.hpp"
 
-namespace jobmeta::detail::flux {
+namespace jobmeta::inline v0_2::detail::flux {
 
 /// Three quotes in a row would start a block of several lines.
 inline std::string quote(std::string_view text) {
@@ -85,4 +85,4 @@ inline constexpr Scheduler scheduler{.name = "flux",
                                      .status = status,
                                      .cancel = cancel};
 
-}  // namespace jobmeta::detail::flux
+}  // namespace jobmeta::inline v0_2::detail::flux

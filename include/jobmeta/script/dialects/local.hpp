@@ -6,7 +6,7 @@
 
 #include "jobmeta/script/dialects/detail/script_writer.hpp"
 
-namespace jobmeta::detail::local {
+namespace jobmeta::inline v0_2::detail::local {
 
 // Plain bash on this machine. A job is a background process group; its script, process id and exit status lie
 // in a private folder, jobmeta-ID in the temporary directory.
@@ -116,4 +116,4 @@ inline constexpr Scheduler scheduler{.name = "local",
                                      .wrap_submitter = wrap_submitter,
                                      .record_delay = std::chrono::seconds(0)};
 
-}  // namespace jobmeta::detail::local
+}  // namespace jobmeta::inline v0_2::detail::local

@@ -8,7 +8,7 @@
 
 #include "jobmeta/script/dialects/detail/script_writer.hpp"
 
-namespace jobmeta::detail::lsf {
+namespace jobmeta::inline v0_2::detail::lsf {
 
 /// IBM documents no escapes, so whatever bsub or a shell behind it might interpret is refused.
 inline std::string quote(std::string_view text) { return plain_quoted(text, "\"'\\`$#", "LSF"); }
@@ -108,4 +108,4 @@ inline constexpr Scheduler scheduler{.name = "lsf",
                                      .status = status,
                                      .cancel = cancel};
 
-}  // namespace jobmeta::detail::lsf
+}  // namespace jobmeta::inline v0_2::detail::lsf

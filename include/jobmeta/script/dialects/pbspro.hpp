@@ -5,7 +5,7 @@
 
 #include "jobmeta/script/dialects/detail/pbs.hpp"
 
-namespace jobmeta::detail::pbspro {
+namespace jobmeta::inline v0_2::detail::pbspro {
 
 inline void write_select(ScriptWriter& out) {
   const Shape& shape = out.shape;
@@ -51,4 +51,4 @@ inline void write(ScriptWriter& out) {
 
 inline constexpr Scheduler scheduler = pbs::dialect("pbspro", "PBS_ARRAY_INDEX", write);
 
-}  // namespace jobmeta::detail::pbspro
+}  // namespace jobmeta::inline v0_2::detail::pbspro

@@ -9,7 +9,7 @@
 
 #include "jobmeta/script/dialects/detail/script_writer.hpp"
 
-namespace jobmeta::detail::sge {
+namespace jobmeta::inline v0_2::detail::sge {
 
 inline constexpr std::string_view default_environment = "mpi";
 
@@ -208,4 +208,4 @@ inline constexpr Scheduler scheduler{.name = "sge",
                                      .splits_at_commas = true,
                                      .record_delay = std::chrono::seconds(60)};
 
-}  // namespace jobmeta::detail::sge
+}  // namespace jobmeta::inline v0_2::detail::sge

@@ -8,7 +8,7 @@
 
 #include "jobmeta/script/dialects/detail/script_writer.hpp"
 
-namespace jobmeta::detail::slurm {
+namespace jobmeta::inline v0_2::detail::slurm {
 
 inline void write_shape(ScriptWriter& out) {
   const Shape& shape = out.shape;
@@ -149,4 +149,4 @@ inline constexpr Scheduler scheduler{.name = "slurm",
                                      .add_resources = add_resources,
                                      .wrap_submitter = wrap_submitter};
 
-}  // namespace jobmeta::detail::slurm
+}  // namespace jobmeta::inline v0_2::detail::slurm

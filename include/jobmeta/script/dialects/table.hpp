@@ -13,7 +13,7 @@
 #include "jobmeta/script/dialects/slurm.hpp"
 #include "jobmeta/script/dialects/torque.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 inline constexpr std::array schedulers{slurm::scheduler, pbspro::scheduler, torque::scheduler, lsf::scheduler,
@@ -54,4 +54,4 @@ inline std::vector<std::string> scheduler_names() {
   return names;
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -6,7 +6,7 @@
 
 #include "jobmeta/script/dialects/detail/pbs.hpp"
 
-namespace jobmeta::detail::torque {
+namespace jobmeta::inline v0_2::detail::torque {
 
 inline void write_nodes(ScriptWriter& out) {
   const Shape& shape = out.shape;
@@ -53,4 +53,4 @@ inline void write(ScriptWriter& out) {
 
 inline constexpr Scheduler scheduler = pbs::dialect("torque", "PBS_ARRAYID", write);
 
-}  // namespace jobmeta::detail::torque
+}  // namespace jobmeta::inline v0_2::detail::torque

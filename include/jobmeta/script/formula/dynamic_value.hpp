@@ -8,7 +8,7 @@
 #include "jobmeta/script/formula/detail/formula_parser.hpp"
 #include "jobmeta/script/formula/detail/formula_printer.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// A constant, or a formula that is evaluated each time it is read. An immutable tree, cheap to copy.
 /// Resources, a Computer's `c["name"]` and plain values all convert to one.
@@ -77,4 +77,4 @@ class DynamicValue {
   Owner owner_;
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

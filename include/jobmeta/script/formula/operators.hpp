@@ -7,7 +7,7 @@
 
 // Formulas in C++. Each of these builds a tree and evaluates nothing. They throw ValueError for a formula
 // that mixes two Computers or is past the limits.
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 template <class T>
@@ -125,4 +125,4 @@ inline DynamicValue if_else(const DynamicValue& condition, const DynamicValue& t
   return DynamicValue::apply(detail::Op::conditional, {condition, then, otherwise});
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -12,7 +12,7 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/error.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// An exact fraction of 64-bit integers, in lowest terms.
 /// A result that does not fit, or a division by zero, is a ValueError.
@@ -181,4 +181,4 @@ class Rational {
   std::int64_t denominator_ = 1;
 };
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -9,7 +9,7 @@
 
 #include "jobmeta/script/formula/rational.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// An amount of memory. Text such as "2.5G" serves as well.
 struct Bytes {
@@ -115,4 +115,4 @@ inline std::string float_text(double number) {
 }
 
 }  // namespace detail
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -10,7 +10,7 @@
 
 #include "jobmeta/script/formula/units.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 /// A std::chrono::duration.
@@ -184,4 +184,4 @@ class Value {
 /// Marks text as shell code, which a template takes as written.
 inline Value raw(std::string shell_code) { return {std::move(shell_code), Value::Trust::code}; }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -7,7 +7,7 @@
 
 #include "jobmeta/script/dialects/dialect.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// What goes around the command that a script runs.
 struct Launch {
@@ -98,4 +98,4 @@ inline std::string launch_lines(const Scheduler* scheduler, const Launch& launch
   return cat({lines, shell_command(launcher), options, " ", shell_command(command), "\n", launch.after});
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

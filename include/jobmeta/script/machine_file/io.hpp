@@ -8,7 +8,7 @@
 #include "jobmeta/script/machine_file/machine_writer.hpp"
 
 // Templates, and machine files through a front end that the caller names. Reading throws InputError.
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// A Computer whose resources are the placeholders of `text`. `origin` names it in messages.
 inline Computer parse_template(std::string_view text, const std::string& origin = "template") {
@@ -41,4 +41,4 @@ std::string dump_computer(const Computer& computer) {
   return Format::write(to_document(computer));
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

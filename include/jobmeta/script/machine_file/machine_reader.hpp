@@ -8,7 +8,7 @@
 #include "jobmeta/core/document.hpp"
 #include "jobmeta/script/machine_file/detail/machine_schema.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 inline constexpr std::string_view empty_value_advice =
@@ -133,4 +133,4 @@ inline Computer computer_from_document(const Document& document, const std::stri
   return computer;
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -6,7 +6,7 @@
 #include "jobmeta/core/document_builder.hpp"
 #include "jobmeta/script/machine_file/detail/machine_schema.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 inline void write_resource(const ResourceOptions& resource, const ResourceOptions* base,
@@ -69,4 +69,4 @@ inline Document to_document(const Computer& computer) {
   return out.finish();
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

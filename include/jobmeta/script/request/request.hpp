@@ -12,7 +12,7 @@
 #include "jobmeta/script/resources/detail/evaluation.hpp"
 
 // The request that every built-in machine takes. Faults are ValueErrors.
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 inline std::vector<ResourceOptions> common_resources() {
   std::vector<ResourceOptions> resources;
@@ -224,4 +224,4 @@ struct Dependency {
   }
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -8,7 +8,7 @@
 #include "jobmeta/script/formula/operators.hpp"
 #include "jobmeta/script/resources/detail/evaluation.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 inline void check_one_line(std::string_view what, std::string_view text) {
@@ -144,4 +144,4 @@ inline Value evaluate(const DynamicValue& formula) {
   return detail::Evaluation(none).evaluate(formula.released_by(nullptr).term());
 }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -6,7 +6,7 @@
 
 #include "jobmeta/script/formula/dynamic_value.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 /// How a resource's value is read and printed.
 enum class Format {
@@ -56,4 +56,4 @@ struct Setting {
 
 using Settings = std::vector<Setting>;
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -7,7 +7,7 @@
 
 #include "jobmeta/script/dialects/detail/script_writer.hpp"
 
-namespace jobmeta::detail::pbs {
+namespace jobmeta::inline v0_2::detail::pbs {
 
 // What PBS Pro and Torque share.
 
@@ -100,4 +100,4 @@ constexpr Scheduler dialect(std::string_view name, std::string_view array_index,
           .splits_at_commas = true};
 }
 
-}  // namespace jobmeta::detail::pbs
+}  // namespace jobmeta::inline v0_2::detail::pbs

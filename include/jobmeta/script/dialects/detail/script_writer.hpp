@@ -10,7 +10,7 @@
 #include "jobmeta/script/launchers/launcher.hpp"
 #include "jobmeta/script/request/request.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// What a built-in scheduler reads the request from and writes its part of the script to. A resource that a
 /// site has hidden, or given a flag of its own, reads as unset.
@@ -145,4 +145,4 @@ class ScriptWriter {
   Evaluation& values_;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -6,7 +6,7 @@
 #include "jobmeta/script/formula/detail/term.hpp"
 
 // What each operator does to values that are set.
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Whether `value` holds a caller's text that a shell would not take literally.
 inline bool is_unsafe_text(const Value& value) {
@@ -74,4 +74,4 @@ inline Value apply_binary(Op op, const Value& a, const Value& b) {
   }
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -7,7 +7,7 @@
 #include "jobmeta/core/detail/choices.hpp"
 #include "jobmeta/script/formula/detail/syntax.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Reads text with formulas in braces, such as `run_{mpi * 2}`. `${...}` is text, and a backslash makes text
 /// of a following brace. Throws InputError with the position.
@@ -192,4 +192,4 @@ class FormulaParser {
   std::size_t nesting_ = 0;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -5,7 +5,7 @@
 
 #include "jobmeta/script/formula/detail/syntax.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Writes a formula as text that FormulaParser reads back to the same tree.
 class FormulaPrinter {
@@ -93,4 +93,4 @@ class FormulaPrinter {
   }
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -7,7 +7,7 @@
 #include "jobmeta/script/formula/detail/term.hpp"
 
 // The spelling of formulas, shared by the parser and the printer. It is Python's.
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// How tightly an operator binds, loosest first.
 enum Precedence : int {
@@ -89,4 +89,4 @@ inline bool is_formula_name(std::string_view name) {
   return !name.empty() && leading_name(name) == name && !is_digit(name[0]) && !is_keyword(name);
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -10,7 +10,7 @@
 #include "jobmeta/core/limits.hpp"
 #include "jobmeta/script/formula/value.hpp"
 
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 
 struct ResourceOptions;
 
@@ -134,4 +134,4 @@ void for_each_reference(const Term* term, const Visit& visit) {
 }
 
 }  // namespace detail
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -10,7 +10,7 @@
 #include "jobmeta/script/computer.hpp"
 
 // What reading and writing a machine file share.
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 inline constexpr int machine_file_version = 1;
 
@@ -120,4 +120,4 @@ inline void check_names(const ResourceOptions& resource, const ResourceTable& ta
   }
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -11,7 +11,7 @@
 #include "jobmeta/script/resources/detail/format.hpp"
 #include "jobmeta/script/resources/detail/resource_table.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// One reading of a table's resources, each evaluated at most once. All the state of a call lives here.
 /// A fault is a ValueError that names the resource; the object is spent then.
@@ -267,4 +267,4 @@ class Evaluation {
   bool marks_ = false;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

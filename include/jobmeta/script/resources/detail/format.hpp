@@ -7,7 +7,7 @@
 #include "jobmeta/script/resources/resource_options.hpp"
 
 // From a resource's exact value to the one it shows: read by its format, round up, check the limits.
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 inline Quantity read_time(const Value& value) {
   if (value.is_number() && value.number() >= 0 && value.quantity().unit != Unit::bytes) {
@@ -101,4 +101,4 @@ inline std::string limit_violation(const ResourceOptions& resource, const Value&
               Value(read_number(resource.format, limit, true), style).text()});
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -9,7 +9,7 @@
 #include "jobmeta/script/resources/resource_options.hpp"
 
 // A resource's options as text, for machine files and templates alike.
-namespace jobmeta {
+namespace jobmeta::inline v0_2 {
 namespace detail {
 
 inline constexpr std::array<Named<Format>, 9> format_words{{{"auto", Format::automatic},
@@ -105,4 +105,4 @@ inline constexpr std::array<OptionField, 15> option_fields{{
 /// A format's word in machine files and templates.
 constexpr std::string_view to_string(Format format) { return detail::name_of(format, detail::format_words); }
 
-}  // namespace jobmeta
+}  // namespace jobmeta::inline v0_2

@@ -6,7 +6,7 @@
 
 #include "jobmeta/script/resources/detail/evaluation.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Which resources must have values, and which of those lack one. Names come in the order of definition.
 class Requirements {
@@ -91,4 +91,4 @@ class Requirements {
   bool any_missing_ = false;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -10,7 +10,7 @@
 #include "jobmeta/core/detail/name_index.hpp"
 #include "jobmeta/script/resources/resource_options.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Resources in the order of their definition, found by name in any letter case in constant time.
 class ResourceTable {
@@ -71,4 +71,4 @@ class ResourceTable {
   HashSlots slots_;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

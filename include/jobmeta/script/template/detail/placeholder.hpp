@@ -9,7 +9,7 @@
 #include "jobmeta/script/resources/detail/option_text.hpp"
 
 // One `#name#` or `#name:key=value:...#` of a template.
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 struct Placeholder {
   std::string_view whole;
@@ -167,4 +167,4 @@ inline ResourceOptions placeholder_resource(const Placeholder& placeholder) {
   return resource;
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -7,7 +7,7 @@
 
 #include "jobmeta/core/detail/text.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Follows a shell script far enough to tell whether single quotes would protect a word at the current place.
 /// Where it cannot be sure, they would not.
@@ -115,4 +115,4 @@ class ShellContext {
   bool in_document_ = false;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -10,7 +10,7 @@
 #include "jobmeta/script/template/detail/placeholder.hpp"
 #include "jobmeta/script/template/detail/shell_context.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// A job script with placeholders, parsed once.
 struct Template {
@@ -186,4 +186,4 @@ class TemplateParser {
   std::size_t line_ = 0;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

@@ -8,7 +8,7 @@
 #include "jobmeta/script/launchers/launcher.hpp"
 #include "jobmeta/script/template/detail/template_value.hpp"
 
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Fills in a Template, in one pass, from resources that have been evaluated.
 /// Throws ValueError with the line.
@@ -168,4 +168,4 @@ class TemplateRenderer {
   bool dropping_ = false;
 };
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail

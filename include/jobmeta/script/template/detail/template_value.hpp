@@ -7,7 +7,7 @@
 #include "jobmeta/script/template/detail/template.hpp"
 
 // How a caller's text goes into a template so that it stays text. A refusal is a ValueError.
-namespace jobmeta::detail {
+namespace jobmeta::inline v0_2::detail {
 
 /// Refuses text that would change how the rest of a directive is read. `line` is the directive so far.
 inline void check_in_directive(const Scheduler& scheduler, std::string_view line, std::string_view name,
@@ -56,4 +56,4 @@ inline std::string quote_marked(const Template::Hole& hole, std::string_view mar
   }
 }
 
-}  // namespace jobmeta::detail
+}  // namespace jobmeta::inline v0_2::detail
