@@ -27,13 +27,18 @@ foreach(part core dragon group)
   add_test(NAME ${part} COMMAND jobmeta_group_tests [${part}])
 endforeach()
 
-file(GLOB script_sources CONFIGURE_DEPENDS script/*.cpp jobs/*.cpp cli/*.cpp fuzz/*_test.cpp)
+file(GLOB script_sources CONFIGURE_DEPENDS script/*.cpp cli/*.cpp fuzz/*_test.cpp)
 jobmeta_add_tests(script ${script_sources})
 add_dependencies(jobmeta_script_tests jobmeta_cli)
 foreach(part script cli limits fuzz)
   add_test(NAME ${part} COMMAND jobmeta_script_tests [${part}])
 endforeach()
 set_tests_properties(limits PROPERTIES LABELS unsanitized)  # A sanitizer's own memory is past any ulimit.
+
+file(GLOB jobs_sources CONFIGURE_DEPENDS jobs/*.cpp)
+jobmeta_add_tests(jobs ${jobs_sources})
+add_dependencies(jobmeta_jobs_tests jobmeta_cli)
+add_test(NAME jobs COMMAND jobmeta_jobs_tests)
 
 jobmeta_add_tests(thread threads_test.cpp)
 target_link_libraries(jobmeta_thread_tests PRIVATE Threads::Threads)

@@ -1,6 +1,7 @@
 find_package(CLI11 2 REQUIRED)
 
-jobmeta_add_program(jobmeta_cli SOURCES main.cpp commands.cpp LINK jobmeta::jobmeta CLI11::CLI11)
+jobmeta_add_program(jobmeta_cli SOURCES main.cpp output.cpp group_commands.cpp script_commands.cpp job_commands.cpp
+                    LINK jobmeta::jobmeta CLI11::CLI11)
 set_target_properties(jobmeta_cli PROPERTIES OUTPUT_NAME jobmeta)
 target_compile_definitions(jobmeta_cli PRIVATE JOBMETA_CLI_VERSION="${PROJECT_VERSION}")
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <jobmeta/core/detail/choices.hpp>
+#include <jobmeta/core/message.hpp>
 
 #include "commands.hpp"
 
@@ -61,7 +61,7 @@ class CommandLine {
     std::vector<std::string_view> names;
     for (const CLI::App* command : app_.get_subcommands({})) names.emplace_back(command->get_name());
     if (word.starts_with('-') || std::find(names.begin(), names.end(), word) != names.end()) return;
-    throw CLI::ValidationError(jobmeta::detail::unknown_word("subcommand", word, names));
+    throw CLI::ValidationError(jobmeta::unknown_word("subcommand", word, names));
   }
 
   // For arguments that CLI11 does not see.

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <jobmeta/core/detail/text.hpp>
+#include <jobmeta/core/error.hpp>
 
 namespace cli {
 
@@ -23,7 +23,7 @@ class Table {
   void add(std::vector<std::string> row) {
     widths_.resize(std::max(widths_.size(), row.size()));
     for (std::size_t i = 0; i < row.size(); ++i) {
-      if (jobmeta::detail::has_control(row[i])) row[i] = jobmeta::detail::excerpt(row[i]);
+      if (jobmeta::detail::has_control(row[i])) row[i] = jobmeta::excerpt(row[i]);
       widths_[i] = std::max(widths_[i], std::min(width(row[i]), widest_column));
     }
     rows_.push_back(std::move(row));

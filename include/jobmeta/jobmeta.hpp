@@ -4,6 +4,7 @@
 #include "jobmeta/convert.hpp"
 #include "jobmeta/dragon.hpp"
 #include "jobmeta/group.hpp"
+#include "jobmeta/jobs.hpp"
 #include "jobmeta/json.hpp"
 #include "jobmeta/load.hpp"
 #include "jobmeta/script.hpp"

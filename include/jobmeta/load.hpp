@@ -72,7 +72,7 @@ inline Computer load_computer(const std::string& machine) {
   if (type == detail::FileType::json) return load_computer<Json>(machine);
   if (type == detail::FileType::yaml) return load_computer<Yaml>(machine);
   if (!detail::contains_any(machine, "./") && !detail::exists(machine)) {
-    throw InputError(detail::unknown_word("machine or file", machine, {built_in.begin(), built_in.end()}));
+    throw InputError(unknown_word("machine or file", machine, {built_in.begin(), built_in.end()}));
   }
   return load_template(machine);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 // How do I ask this machine for resources: job scripts and their submission. Needs only jobmeta::core.
-#include "jobmeta/jobs/submit.hpp"
+#include "jobmeta/jobs.hpp"
 #include "jobmeta/script/computer.hpp"
 #include "jobmeta/script/formula/operators.hpp"
 #include "jobmeta/script/machine_file/io.hpp"

@@ -160,7 +160,7 @@ inline void size(std::string_view text) {
 }
 
 inline void job_id(std::string_view text) {
-  for (const detail::Scheduler& scheduler : detail::schedulers) {
+  for (const detail::Client& scheduler : detail::clients) {
     const auto job = detail::find_job_id(scheduler, text);
     if (job) insist([&] { expect(JobId::parse(job->text()).id == job->id, "round trip"); });
   }

@@ -36,7 +36,7 @@ class FakeSite {
 };
 
 std::string id_in(const std::string& scheduler, std::string_view output) {
-  const auto job = detail::find_job_id(detail::choose("", scheduler, detail::schedulers), output);
+  const auto job = detail::find_job_id(detail::choose("", scheduler, detail::clients), output);
   return job ? job->text() : "none";
 }
 
@@ -45,7 +45,7 @@ std::string_view state_from(const std::string& scheduler, std::string_view answe
   return to_string(status(FakeSite(scheduler, answer).computer, job));
 }
 
-TEST_CASE("job ids are found among banners", "[script]") {
+TEST_CASE("job ids are found among banners", "[jobs]") {
   CHECK(id_in("slurm", "sbatch: 900 hours left\n2027\nSubmitted batch job 4242 on cluster east\r\n7\n") ==
         "4242;east");
   CHECK(id_in("slurm", "4242") + " " + id_in("slurm", "900 hours\n4242;east\n") == "4242 4242;east");
@@ -61,7 +61,7 @@ TEST_CASE("job ids are found among banners", "[script]") {
   }
 }
 
-TEST_CASE("the script goes on standard input, or as a file where a site wants one", "[script]") {
+TEST_CASE("the script goes on standard input, or as a file where a site wants one", "[jobs]") {
   const FakeSite piped("lsf", "cat >script; echo 'Job <5> is submitted to queue <q>.'");
   CHECK(submit(piped.computer, {}, {"date"}).id == "5");
   CHECK(piped.file("script") == piped.computer.script({}, {"date"}));
@@ -72,13 +72,13 @@ TEST_CASE("the script goes on standard input, or as a file where a site wants on
   CHECK(filed.file("script") == filed.computer.script());
 }
 
-TEST_CASE("variables that would overrule a directive are taken away", "[script]") {
+TEST_CASE("variables that would overrule a directive are taken away", "[jobs]") {
   CHECK(detail::slurm::wrap_submitter(
             {"sbatch"}, "#!/bin/sh\n#SBATCH -pbatch --time 10\n#SBATCH --mem-per-cpu=1G\nrun -A") ==
         Command{"env", "-u", "SBATCH_PARTITION", "-u", "SBATCH_TIMELIMIT", "sbatch"});
 }
 
-TEST_CASE("a failed submission carries the scheduler's words and is not repeated", "[script]") {
+TEST_CASE("a failed submission carries the scheduler's words and is not repeated", "[jobs]") {
   const FakeSite refusing("slurm", "echo 'invalid partition' >&2; exit 1");
   CHECK_FAILS(submit(refusing.computer, settings("queue=x")), SchedulerError,
               "sbatch on site failed with status 1: invalid partition");
@@ -92,7 +92,7 @@ TEST_CASE("a failed submission carries the scheduler's words and is not repeated
   CHECK_FAILS(submit(parse_template("date")), ValueError, "nothing tells which scheduler");
 }
 
-TEST_CASE("each scheduler's states become the portable ones", "[script]") {
+TEST_CASE("each scheduler's states become the portable ones", "[jobs]") {
   CHECK(state_from("slurm", "printf 'Welcome\\nCOMPLETED\\nPENDING\\n'") == "pending");
   CHECK(state_from("slurm",
                    "[ $program = sacct ] && echo 'CANCELLED by 5' || { echo 'Invalid job id specified' >&2; "
@@ -120,7 +120,7 @@ TEST_CASE("each scheduler's states become the portable ones", "[script]") {
   CHECK_FAILS(status(built_in("sge"), {"name"}), ValueError, "job number");
 }
 
-TEST_CASE("local jobs run, fail and can be cancelled", "[script]") {
+TEST_CASE("local jobs run, fail and can be cancelled", "[jobs]") {
   const Folder folder;
   const std::string in_folder =
       folder.write("ssh", cat({"#!/bin/sh\ncd ", folder.path(), "; shift 5; TMPDIR=$PWD exec sh -c \"$1\""}));

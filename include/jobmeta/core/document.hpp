@@ -121,7 +121,7 @@ class Document::Node {
   /// Like find(), but throws InputError if there is no value.
   Node at(std::string_view key) const {
     const std::optional<Node> found = find(key);
-    if (!found) fail(detail::cat({"no value for the required key ", detail::excerpt(key)}));
+    if (!found) fail(detail::cat({"no value for the required key ", excerpt(key)}));
     return *found;
   }
 
@@ -135,7 +135,7 @@ class Document::Node {
 
   [[noreturn]] void fail_expected(std::string_view expected) const {
     const char* shape = kind() == Kind::list ? "a list" : kind() == Kind::map ? "a map" : "nothing";
-    fail(detail::cat({"expected ", expected, ", found ", is_scalar() ? detail::excerpt(text()) : shape}));
+    fail(detail::cat({"expected ", expected, ", found ", is_scalar() ? excerpt(text()) : shape}));
   }
 
  private:
@@ -156,7 +156,7 @@ class Document::Node {
         detail::append(path, {"[", position, "]"});
       } else {
         const bool plain = child.key().size() < 80 && !detail::has_control(child.key());
-        detail::append_item(path, ".", plain ? std::string(child.key()) : detail::excerpt(child.key()));
+        detail::append_item(path, ".", plain ? std::string(child.key()) : excerpt(child.key()));
       }
       parent = child;
     }

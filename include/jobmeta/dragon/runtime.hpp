@@ -31,7 +31,7 @@ inline std::string env_name(std::string_view parameter_name) {
   for (const std::string_view name : known) {
     if (detail::equal_ignoring_case(name, parameter_name)) return detail::cat({"DRAGON_", name});
   }
-  throw ValueError(detail::unknown_word("Dragon parameter", parameter_name, known));
+  throw ValueError(unknown_word("Dragon parameter", parameter_name, known));
 }
 
 /// `dragon_<uid>` in the first writable directory of TMPDIR, TEMP and TMP, else in /tmp, as Python chooses.
@@ -79,7 +79,7 @@ inline bool port_check(const std::string& ip, detail::Integer auto port) {
   wanted.ai_socktype = SOCK_STREAM;
   addrinfo* found = nullptr;
   if (::getaddrinfo(ip.empty() ? "0.0.0.0" : ip.c_str(), service.c_str(), &wanted, &found) != 0) {
-    throw ValueError(detail::cat({"expected a numeric IP address, found ", detail::excerpt(ip)}));
+    throw ValueError(detail::cat({"expected a numeric IP address, found ", excerpt(ip)}));
   }
   const detail::Descriptor socket(::socket(found->ai_family, SOCK_STREAM, 0));
   const bool bound = socket.is_open() && ::bind(socket.number(), found->ai_addr, found->ai_addrlen) == 0;

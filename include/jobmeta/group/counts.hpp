@@ -28,7 +28,7 @@ class Counts {
   explicit Counts(std::string_view text) {
     std::string_view rest = text;
     const auto fail = [&] {
-      throw InputError(detail::cat({"expected counts such as 2(x3),1, found ", detail::excerpt(text)}));
+      throw InputError(detail::cat({"expected counts such as 2(x3),1, found ", excerpt(text)}));
     };
     const auto take_count = [&] {
       const int number =

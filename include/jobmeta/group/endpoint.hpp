@@ -55,8 +55,7 @@ struct Endpoint {
     if (bracketed) host = host.substr(1, host.size() - 2);
     const Port port = colon == detail::npos ? Port{0} : detail::parse_port(rest.substr(colon + 1));
     if (port == 0 || !detail::is_host_name(host) || bracketed != detail::contains(host, ':')) {
-      throw InputError(
-          detail::cat({"expected host:port or [IPv6 address]:port, found ", detail::excerpt(text)}));
+      throw InputError(detail::cat({"expected host:port or [IPv6 address]:port, found ", excerpt(text)}));
     }
     return {std::string(host), port};
   }

@@ -90,7 +90,7 @@ inline std::vector<Variable> tensorflow_variables(const Group& group) {
       throw ValueError(detail::cat({"port ", base, " leaves no room for every local rank"}));
     }
     if (!detail::is_host_name(address)) {
-      throw ValueError(detail::cat({"expected a host name or address, found ", detail::excerpt(address)}));
+      throw ValueError(detail::cat({"expected a host name or address, found ", excerpt(address)}));
     }
     Endpoint worker{address, static_cast<Port>(port)};
     // A worker binds the port in its own entry, which is the one inside its container.
@@ -106,7 +106,7 @@ inline std::string export_lines(const std::vector<Variable>& variables) {
   std::string out;
   for (const auto& [name, value] : variables) {
     if (name.empty() || detail::is_digit(name[0]) || !detail::is_alphanumeric_or(name, "_")) {
-      throw ValueError(detail::cat({"expected a variable's name, found ", detail::excerpt(name)}));
+      throw ValueError(detail::cat({"expected a variable's name, found ", excerpt(name)}));
     }
     detail::append(out, {"export ", name, "=", shell_quote(value), "\n"});
   }

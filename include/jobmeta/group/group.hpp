@@ -129,7 +129,7 @@ class Group {
   /// By member id. Throws ValueError if there is no such member.
   Member member(std::string_view member_id) const {
     std::optional<Member> found = find_member(member_id);
-    if (!found) throw ValueError(detail::cat({"no member has the id ", detail::excerpt(member_id)}));
+    if (!found) throw ValueError(detail::cat({"no member has the id ", excerpt(member_id)}));
     return *std::move(found);
   }
 
@@ -245,8 +245,7 @@ class Group {
     const detail::Roster& roster = *facts_->roster;
     std::string present;
     for (std::size_t i = 0; i < roster.order.size() && i <= most_listed; ++i) {
-      detail::append_item(present, ", ",
-                          i < most_listed ? detail::excerpt(roster.member(i).member_id) : "...");
+      detail::append_item(present, ", ", i < most_listed ? excerpt(roster.member(i).member_id) : "...");
     }
     throw NoAnswerError(
         detail::cat({"the group is incomplete, so the ", what, " cannot be told: ", roster.order.size(),

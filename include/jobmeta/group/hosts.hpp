@@ -68,8 +68,8 @@ class Hosts {
     for (const std::string& host : names_) {
       if (detail::equal_ignoring_case(first_label(host), first_label(name))) {
         if (found) {
-          throw NoAnswerError(detail::cat({"the host name ", detail::excerpt(name), " is ambiguous: it fits ",
-                                           names_[*found], " and ", host}));
+          throw NoAnswerError(detail::cat(
+              {"the host name ", excerpt(name), " is ambiguous: it fits ", names_[*found], " and ", host}));
         }
         found = index;
       }

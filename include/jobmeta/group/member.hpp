@@ -77,7 +77,7 @@ struct Member {
 
  private:
   [[noreturn]] void fail(std::string_view problem) const {
-    throw NoAnswerError(detail::cat({"member ", detail::excerpt(member_id), " ", problem}));
+    throw NoAnswerError(detail::cat({"member ", excerpt(member_id), " ", problem}));
   }
 };
 

@@ -8,18 +8,9 @@
 #include <string_view>
 
 #include "jobmeta/core/detail/choices.hpp"
+#include "jobmeta/script/request/detail/job_id_text.hpp"
 
 namespace jobmeta::inline v0_2 {
-namespace detail {
-
-/// Whether `text` has only what the schedulers' job ids have, so that it is never an option or a second word.
-constexpr bool is_job_id(std::string_view text) {
-  skip(text, "ƒ");  // Flux.
-  return !text.empty() && text.front() != '-' && text.size() < 256 && is_alphanumeric_or(text, "._-+@[]");
-}
-
-}  // namespace detail
-
 /// A job as its scheduler names it: `4242`, `17.server`, `ƒ3Wv9aD`.
 struct JobId {
   std::string id{};
@@ -31,7 +22,7 @@ struct JobId {
     std::string_view cluster = text;
     const std::string_view job = detail::take_until(cluster, ';');
     if (!detail::is_job_id(job) || (job.size() < text.size() && !detail::is_job_id(cluster))) {
-      throw InputError(detail::cat({"expected a job id, found ", detail::excerpt(text)}));
+      throw InputError(detail::cat({"expected a job id, found ", excerpt(text)}));
     }
     return {std::string(job), cluster.empty() ? std::nullopt : std::optional<std::string>(cluster)};
   }

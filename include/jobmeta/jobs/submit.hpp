@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "jobmeta/jobs/clients/table.hpp"
 #include "jobmeta/script/computer.hpp"
 
 // These run the scheduler's own programs, here or over the Computer's connection, each under its time limit.
@@ -12,15 +13,15 @@
 namespace jobmeta::inline v0_2 {
 namespace detail {
 
-inline const Scheduler& scheduler_of(const Computer& computer) {
-  if (computer.machine().dialect != nullptr) return *computer.machine().dialect;
+inline const Client& scheduler_of(const Computer& computer) {
+  if (computer.dialect() != nullptr) return choose("scheduler", computer.dialect()->name, clients);
   throw ValueError(
       cat({"nothing tells which scheduler this machine has; in a machine file, set scheduler to one of ",
            join(scheduler_names(), ", ")}));
 }
 
 /// The one job id in a submitter's output, among whatever a site prints around it.
-inline std::optional<JobId> find_job_id(const Scheduler& scheduler, std::string_view output) {
+inline std::optional<JobId> find_job_id(const Client& scheduler, std::string_view output) {
   std::optional<SeenId> best;
   bool is_ambiguous = false;
   for (const std::string_view line : split(output, "\n")) {
@@ -42,8 +43,8 @@ inline void check_job(const JobId& job) {
 
 /// Submits the text of a job script, once: a submission that seems to fail may have gone through.
 inline JobId submit_script(const Computer& computer, std::string_view script) {
-  const detail::Scheduler& scheduler = detail::scheduler_of(computer);
-  const ComputerOptions& options = computer.machine().options;
+  const detail::Client& scheduler = detail::scheduler_of(computer);
+  const ComputerOptions options = computer.options();
   Command command = detail::command_words(options.submitter);
   if (command.empty()) throw ValueError("the submitter is blank");
   const std::string program = command[0];
@@ -81,7 +82,7 @@ inline JobId submit(const Computer& computer, const Settings& settings = {}, con
 
 inline JobState status(const Computer& computer, const JobId& job) {
   detail::check_job(job);
-  return detail::scheduler_of(computer).status(computer.machine().options.connection, job);
+  return detail::scheduler_of(computer).status(computer.options().connection, job);
 }
 
 /// Waits until the job has ended, or `limit` has passed, and returns its state then. It asks ever more
@@ -120,7 +121,7 @@ inline JobState cancel(const Computer& computer, const JobId& job) {
   if (before == JobState::unknown) return before;
   // Even after a failure: Grid Engine keeps a job that could not start in the queue.
   const detail::Outcome outcome =
-      detail::run(computer.machine().options.connection, detail::scheduler_of(computer).cancel(job));
+      detail::run(computer.options().connection, detail::scheduler_of(computer).cancel(job));
   if (!is_active(before)) return before;
   JobState after = status(computer, job);
   if (is_active(after)) outcome.checked();

@@ -163,6 +163,9 @@ class Computer {
   std::vector<ResourceOptions> resources() const { return machine_.resources.all(); }
   ComputerOptions options() const { return machine_.options; }
 
+  /// The scheduler's way of writing; null if nothing tells which scheduler this machine has.
+  const detail::Scheduler* dialect() const { return machine_.dialect; }
+
   /// Replaces, or adds to, the shell code that follows the directives.
   void set_extra(std::string lines) { machine_.options.extra = std::move(lines); }
   void add_extra(std::string_view lines) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@
 namespace jobmeta::inline v0_2 {
 
 class Directives;
+class JobClient;
 
 /// What a Computer is apart from its resources, for designated initialisers.
 struct ComputerOptions {
@@ -28,6 +30,12 @@ struct ComputerOptions {
 
   /// For schedulers whose lines have another shape: returns the lines between the shebang and the extra text.
   std::function<std::vector<std::string>(const Directives&)> directives{};
+
+  /// The sentence by which a wrapper of the submitter announces the job: `Submitted Batch Session {id}`.
+  std::string id_pattern{};
+
+  /// How to submit, ask and cancel, for a scheduler that is not built in.
+  std::shared_ptr<const JobClient> client{};
 };
 
 }  // namespace jobmeta::inline v0_2

@@ -68,7 +68,7 @@ class DirectiveLine {
     } else if (dialect_ != nullptr && dialect_->splits_at_commas && separator_ == "=" &&
                contains(text, ',')) {
       throw ValueError(
-          cat({resource.name, ": the comma in ", detail::excerpt(text), " would start another request"}));
+          cat({resource.name, ": the comma in ", excerpt(text), " would start another request"}));
     } else if (!is_comment_) {
       check_directive_text(resource.name, text);
       out += shell_quote(text);  // The line is no comment, so the shell runs it.

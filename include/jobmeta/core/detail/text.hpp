@@ -193,24 +193,4 @@ std::optional<T> parse_integer(std::string_view text) {
   return number;
 }
 
-/// A user's text for a message: in quotes, on one line, and shortened if long.
-inline std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 80;
-  constexpr std::string_view hex = "0123456789abcdef";
-  std::size_t kept = text.size() < longest ? text.size() : longest;
-  while (kept > 0 && kept < text.size() && (text[kept] & 0xc0) == 0x80) --kept;  // Whole UTF-8 characters.
-  std::string out = "\"";
-  for (const char c : text.substr(0, kept)) {
-    const auto byte = static_cast<std::size_t>(static_cast<unsigned char>(c));
-    if (c == '\n') {
-      out += "\\n";
-    } else if (is_control(c)) {
-      append(out, {"\\x", hex.substr(byte / 16, 1), hex.substr(byte % 16, 1)});
-    } else {
-      out += c;
-    }
-  }
-  return out += kept < text.size() ? "...\"" : "\"";
-}
-
 }  // namespace jobmeta::inline v0_2::detail

@@ -1,25 +1,16 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "jobmeta/jobs/job.hpp"
 #include "jobmeta/script/connection.hpp"
 #include "jobmeta/script/resources/resource_options.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
 class ScriptWriter;
-
-/// A job id on a line of a submitter's output.
-/// A sentence around it makes it sure; a bare one may be a banner.
-struct SeenId {
-  JobId job;
-  bool is_sure = false;
-};
 
 /// All that differs between schedulers.
 struct Scheduler {
@@ -34,14 +25,9 @@ struct Scheduler {
   /// One line of text as a word of a directive. Throws ValueError if the scheduler cannot take it.
   std::string (*quote)(std::string_view text);
   void (*write)(ScriptWriter& out);
-  std::optional<SeenId> (*read_id)(std::string_view line);
-  JobState (*status)(const Connection& connection, const JobId& job);
-  Command (*cancel)(const JobId& job);
 
   void (*add_resources)(std::vector<ResourceOptions>& resources) = nullptr;
-  Command (*wrap_submitter)(const Command& submitter, std::string_view script) = nullptr;
-  bool splits_at_commas = false;         // In `-l a=1,b=2`, even inside quotes.
-  std::chrono::seconds record_delay{5};  // From leaving the queue to showing in the records.
+  bool splits_at_commas = false;  // In `-l a=1,b=2`, even inside quotes.
 };
 
 /// Double quotes in which a backslash escapes: what Slurm and Flux read, and the default.

@@ -55,7 +55,7 @@ class DynamicValue {
   DynamicValue released_by(const Owner& owner) const {
     if (owner_ && owner_ != owner) {
       throw ValueError(
-          detail::cat({"the formula ", detail::excerpt(source()), " names resources of another Computer"}));
+          detail::cat({"the formula ", excerpt(source()), " names resources of another Computer"}));
     }
     return {term_, nullptr};
   }

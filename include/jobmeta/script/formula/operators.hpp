@@ -26,7 +26,7 @@ concept Operands =
 /// The resource of this name in whichever Computer gets the formula, even one that is added later.
 inline DynamicValue named(std::string_view name) {
   if (!detail::is_formula_name(name)) {
-    throw ValueError(detail::cat({detail::excerpt(name), " cannot be a name in a formula"}));
+    throw ValueError(detail::cat({excerpt(name), " cannot be a name in a formula"}));
   }
   return {detail::name_term(name), nullptr};
 }

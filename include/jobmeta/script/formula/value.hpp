@@ -170,7 +170,7 @@ class Value {
  private:
   detail::Quantity read_quantity() const {
     if (const auto any = any_quantity()) return *any;
-    throw ValueError("expected a number, found " + (has_value() ? detail::excerpt(text_) : "no value"));
+    throw ValueError("expected a number, found " + (has_value() ? excerpt(text_) : "no value"));
   }
 
   std::string text_;

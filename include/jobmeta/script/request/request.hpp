@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "jobmeta/jobs/job.hpp"
+#include "jobmeta/script/request/detail/job_id_text.hpp"
 #include "jobmeta/script/resources/detail/evaluation.hpp"
 
 // The request that every built-in machine takes. Faults are ValueErrors.

@@ -33,9 +33,10 @@ constexpr MachineField connection_field(std::string_view name) {
           [](const ComputerOptions& options) { return OptionText(options.connection.*Member); }};
 }
 
-inline constexpr std::array<MachineField, 15> machine_fields{{
+inline constexpr std::array<MachineField, 16> machine_fields{{
     text_field<&ComputerOptions::scheduler>("scheduler"),
     text_field<&ComputerOptions::submitter>("submitter"),
+    text_field<&ComputerOptions::id_pattern>("id_pattern"),
     text_field<&ComputerOptions::pragma>("pragma"),
     text_field<&ComputerOptions::shebang>("shebang"),
     text_field<&ComputerOptions::tag>("tag"),

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "jobmeta/core/detail/file.hpp"
 #include "jobmeta/script/dialects/table.hpp"
 #include "jobmeta/script/resources/resource.hpp"
 #include "jobmeta/script/template/detail/placeholder.hpp"

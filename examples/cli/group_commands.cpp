@@ -1,5 +1,3 @@
-#include "commands.hpp"
-
 #include <unistd.h>
 
 #include <array>
@@ -9,6 +7,7 @@
 #include <jobmeta/dragon.hpp>
 #include <jobmeta/load.hpp>
 
+#include "commands.hpp"
 #include "group_report.hpp"
 #include "table.hpp"
 
@@ -21,8 +20,7 @@ namespace ids = jobmeta::dragon;
 template <class T>
 T number(std::string_view option, const std::string& text, std::string_view expected) {
   if (const auto value = jobmeta::detail::parse_integer<T>(text)) return *value;
-  throw jobmeta::InputError(
-      cat({option, ": expected ", expected, ", found ", jobmeta::detail::excerpt(text)}));
+  throw jobmeta::InputError(cat({option, ": expected ", expected, ", found ", jobmeta::excerpt(text)}));
 }
 
 std::uint64_t id_number(std::string_view option, const std::string& text) {
@@ -33,42 +31,13 @@ jobmeta::Group find_group(const Arguments& arguments) {
   return arguments.file ? jobmeta::with_overrides(jobmeta::load_group(*arguments.file)) : jobmeta::discover();
 }
 
-jobmeta::Settings settings_of(const Arguments& arguments) {
-  jobmeta::Settings settings;
-  for (const auto* words : {&arguments.settings, &arguments.raw_settings}) {
-    for (std::string_view word : *words) {
-      const std::string name(jobmeta::detail::take_until(word, '='));
-      settings.push_back(
-          {name, words == &arguments.settings ? jobmeta::Value(word) : jobmeta::raw(std::string(word))});
-    }
-  }
-  return settings;
-}
-
-std::string formula_cell(const jobmeta::DynamicValue& formula) {
-  if (formula.empty()) return "-";
-  return formula.is_constant() ? jobmeta::evaluate(formula).text() : formula.source();
-}
-
 std::string describe_id(const std::string& kind, std::uint64_t value) {
   if (kind == "puid") return ids::describe(ids::Puid{value}).text();
   if (kind == "cuid") return ids::describe(ids::Cuid{value}).text();
   return kind == "muid" ? ids::describe(ids::Muid{value}).text() : ids::describe(ids::Guid{value}).text();
 }
 
-void print_state(jobmeta::JobState state) { print(cat({jobmeta::to_string(state), "\n"})); }
-
 }  // namespace
-
-void print(std::string_view text) {
-  if (!jobmeta::detail::write_all(STDOUT_FILENO, text)) {
-    throw jobmeta::Error("cannot write to standard output: " + jobmeta::detail::system_message());
-  }
-}
-
-void tell(std::string_view message) {
-  jobmeta::detail::write_all(STDERR_FILENO, cat({"jobmeta: ", message, "\n"}));
-}
 
 void show_group(const Arguments& arguments) {
   const jobmeta::Group group = find_group(arguments);
@@ -141,54 +110,6 @@ void show_ids(const Arguments& arguments) {
         .for_each(add);
   }
   print(table.text());
-}
-
-void show_script(const Arguments& arguments) {
-  print(jobmeta::load_computer(arguments.machine).script(settings_of(arguments), arguments.command));
-}
-
-void show_resources(const Arguments& arguments) {
-  Table table;
-  table.add({"NAME", "DEFAULT", "MIN", "MAX", "REQUIRED", "FORMAT", "DESCRIPTION"});
-  for (const jobmeta::ResourceOptions& resource : jobmeta::load_computer(arguments.machine).resources()) {
-    const jobmeta::DynamicValue& usual = resource.value.empty() ? resource.default_value : resource.value;
-    table.add({resource.name, formula_cell(usual), formula_cell(resource.min), formula_cell(resource.max),
-               !resource.optional && usual.empty() ? "yes" : "no",
-               std::string(jobmeta::to_string(resource.format)), resource.description});
-  }
-  print(table.text());
-}
-
-void submit_job(const Arguments& arguments) {
-  const jobmeta::Computer computer = jobmeta::load_computer(arguments.machine);
-  const jobmeta::JobId job = jobmeta::submit(computer, settings_of(arguments), arguments.command);
-  if (job.cluster) {
-    tell(cat({"the job is on cluster ", *job.cluster, "; to status and cancel it is '", job.text(), "'"}));
-  }
-  try {
-    print(job.id + '\n');
-  } catch (const jobmeta::Error& error) {
-    throw jobmeta::Error(cat({"job ", job.text(), " was submitted, but ", error.what()}));
-  }
-  if (!arguments.wait) return;
-  const jobmeta::JobState state = jobmeta::wait(computer, job);
-  if (state != jobmeta::JobState::completed) {
-    throw jobmeta::Error(cat({"job ", job.id, ": ", jobmeta::to_string(state)}));
-  }
-}
-
-void show_status(const Arguments& arguments) {
-  print_state(
-      jobmeta::status(jobmeta::load_computer(arguments.machine), jobmeta::JobId::parse(arguments.job)));
-}
-
-void cancel_job(const Arguments& arguments) {
-  const jobmeta::JobState state =
-      jobmeta::cancel(jobmeta::load_computer(arguments.machine), jobmeta::JobId::parse(arguments.job));
-  print_state(state);
-  if (state == jobmeta::JobState::unknown) {
-    throw jobmeta::Error(cat({"the scheduler does not know job ", arguments.job}));
-  }
 }
 
 }  // namespace cli
