@@ -1,0 +1,66 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/jobs/client.hpp"
+
+// The options of a submission, for a client's plan().
+namespace jobmeta::inline v0_2::detail {
+
+/// The words of a directive, without their quotes and without a comment at the end.
+inline std::vector<std::string> directive_words(std::string_view line) {
+  std::vector<std::string> words;
+  for (line = trim(line); !line.empty() && line.front() != '#'; line = trim(line)) {
+    std::string& word = words.emplace_back();
+    char quote = 0;
+    for (; !line.empty() && (quote != 0 || !is_blank(line.front())); line.remove_prefix(1)) {
+      const char c = line.front();
+      if (c == quote) {
+        quote = 0;
+      } else if (quote == 0 && (c == '"' || c == '\'')) {
+        quote = c;
+      } else {
+        word += c;
+      }
+    }
+  }
+  return words;
+}
+
+/// The words of the directives before the script's first command, then the submitter's options.
+inline std::vector<std::string> submitted_words(const Submission& submission, std::string_view pragma) {
+  std::vector<std::string> words;
+  for (std::string_view line : split(submission.script, "\n")) {
+    if (skip(line, pragma)) {
+      extend(words, directive_words(line));
+    } else if (!trim(line).empty() && !trim(line).starts_with('#')) {
+      break;
+    }
+  }
+  extend(words, submission.submitter);
+  return words;
+}
+
+/// Every value of an option, in order: `--long=V`, `--long V`, `-sV` and `-s V`.
+inline std::vector<std::string> option_values(const std::vector<std::string>& words,
+                                              std::initializer_list<std::string_view> spellings) {
+  std::vector<std::string> values;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    for (const std::string_view spelling : spellings) {
+      std::string_view rest = *word;
+      if (!skip(rest, spelling)) continue;
+      if (rest.empty()) {
+        if (word + 1 != words.end()) values.push_back(word[1]);
+      } else if (spelling.size() == 2 || skip(rest, "=")) {
+        values.emplace_back(rest);
+      }
+    }
+  }
+  return values;
+}
+
+}  // namespace jobmeta::inline v0_2::detail
