@@ -48,7 +48,7 @@ file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOUR
 add_custom_command(OUTPUT docs.cpp DEPENDS ${pages} docs/extract.awk
                    COMMAND awk -f ${CMAKE_CURRENT_SOURCE_DIR}/docs/extract.awk ${pages} >docs.cpp)
 jobmeta_add_program(jobmeta_docs_tests SOURCES docs.cpp LINK jobmeta_test_main)
-target_compile_options(jobmeta_docs_tests PRIVATE -Wno-unused)  # A block shows a call, and need not use it.
+target_compile_options(jobmeta_docs_tests PRIVATE -Wno-unused -Wno-unused-result)  # A block shows a call, and need not use it.
 set_target_properties(jobmeta_docs_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 if(TARGET MPI::MPI_CXX)
   target_link_libraries(jobmeta_docs_tests PRIVATE jobmeta::mpi)

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "jobmeta/core/detail/faithful_text.hpp"
+#include "jobmeta/core/detail/write_file.hpp"
 #include "jobmeta/group.hpp"
 #include "jobmeta/json.hpp"
 #include "jobmeta/script.hpp"
@@ -25,12 +27,19 @@ inline std::string unknown_file_type(const std::string& path) {
   return cat({path, ": expected a name that ends in .json, .yaml or .yml"});
 }
 
-template <class Saved>
-void save(const Saved& saved, const std::string& path) {
+/// Writes `document` in the format that `path` names, once `load` has taken the text. See faithful_text().
+template <class Load>
+void save(const Document& document, const std::string& path, std::size_t limit, const Load& load) {
   const FileType type = file_type(path);
-  if (type == FileType::other) throw ValueError(unknown_file_type(path));
-  const Document document = to_document(saved);
-  write_file(path, type == FileType::json ? Json::write(document) : Yaml::write(document));
+  if (type == FileType::other) throw ValueError(unknown_file_type(path), {.file = path});
+  std::string text;
+  try {
+    text = type == FileType::json ? faithful_text<Json>(document, limit, load)
+                                  : faithful_text<Yaml>(document, limit, load);
+  } catch (const ValueError& refusal) {
+    throw error_in_file<ValueError>({.file = path}, cat({"not saved: ", refusal.what()}));
+  }
+  write_file(path, text);
 }
 
 }  // namespace detail
@@ -81,12 +90,14 @@ inline Computer load_computer(const std::string& machine) {
 /// (These two are templates so that only their callers compile the writers.)
 template <std::same_as<Group> T>
 void save_group(const T& group, const std::string& path) {
-  detail::save(group, path);
+  detail::save(to_document(group), path, limits::group_file_bytes, group_from_document);
 }
 
 template <std::derived_from<Computer> T>
 void save_computer(const T& computer, const std::string& path) {
-  detail::save<Computer>(computer, path);
+  detail::save(to_document(computer), path, limits::machine_file_bytes, [](const Document& again) {
+    detail::require_same(again, to_document(computer_from_document(again)));
+  });
 }
 
 }  // namespace jobmeta::inline v0_2

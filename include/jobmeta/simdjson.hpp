@@ -2,9 +2,12 @@
 
 #include <simdjson.h>
 
+#include <cstddef>
 #include <cstring>
+#include <new>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "jobmeta/core/detail/file.hpp"
 #include "jobmeta/core/document_builder.hpp"
@@ -41,41 +44,46 @@ void add_simdjson(JsonValue& value, DocumentBuilder& out, bool has_escapes) {
   out.literal(token);
 }
 
+/// Makes the line that the parser has reached the builder's. False if the parser is at the end.
+inline bool locate_simdjson(simdjson::ondemand::document& json, std::string_view body,
+                            DocumentBuilder& builder) {
+  const char* next = nullptr;
+  if (json.current_location().get(next) != simdjson::SUCCESS) return false;
+  builder.at_line(line_at(body, static_cast<std::size_t>(next - body.data())));
+  return true;
+}
+
+inline Document parse_simdjson(std::string text, const std::string& origin) {
+  text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
+  DocumentBuilder builder(origin, text.size());
+  const std::string_view body = plain_text(builder.keep_source(std::move(text)), origin);
+  const auto fail = [&](std::string_view problem) { builder.fail(cat({"not valid JSON: ", problem})); };
+
+  simdjson::ondemand::parser parser;
+  simdjson::ondemand::document json;
+  const simdjson::error_code code =
+      parser.iterate(body.data(), body.size(), body.size() + simdjson::SIMDJSON_PADDING).get(json);
+  if (code == simdjson::MEMALLOC) throw std::bad_alloc();
+  if (code != simdjson::SUCCESS) fail(simdjson::error_message(code));
+  try {
+    add_simdjson(json, builder, contains(body, '\\'));
+    if (!json.is_scalar().value() && locate_simdjson(json, body, builder)) {
+      fail("text follows the end of the document");
+    }
+  } catch (const simdjson::simdjson_error& failure) {
+    locate_simdjson(json, body, builder);
+    fail(failure.what());
+  }
+  return builder.finish();
+}
+
 }  // namespace detail
 
 /// A faster JSON front end, on simdjson. It reads only; write with Json.
 struct Simdjson {
   /// Throws InputError, which starts with `origin`.
-  static Document parse(std::string text, const std::string& origin) {
-    text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
-    DocumentBuilder builder(origin, text.size());
-    const std::string_view body = detail::plain_text(builder.keep_source(std::move(text)), origin);
-    simdjson::ondemand::parser parser;
-    simdjson::ondemand::document json;
-    const auto fail = [&](std::string_view problem) {
-      builder.fail(detail::cat({"not valid JSON: ", problem}));
-    };
-    const std::size_t readable = body.size() + simdjson::SIMDJSON_PADDING;
-    if (const auto code = parser.iterate(body.data(), body.size(), readable).get(json)) {
-      fail(simdjson::error_message(code));
-    }
-    // Records the line that the parser has reached, if it has not reached the end.
-    const auto locate = [&] {
-      const char* next = nullptr;
-      if (json.current_location().get(next) != simdjson::SUCCESS) return false;
-      std::size_t line = 1;
-      for (const char* c = body.data(); c < next; ++c) line += *c == '\n' ? 1 : 0;
-      builder.at_line(line);
-      return true;
-    };
-    try {
-      detail::add_simdjson(json, builder, detail::contains(body, '\\'));
-      if (!json.is_scalar().value() && locate()) fail("text follows the end of the document");
-    } catch (const simdjson::simdjson_error& failure) {
-      locate();
-      fail(failure.what());
-    }
-    return builder.finish();
+  [[nodiscard]] static Document parse(std::string text, const std::string& origin) {
+    return detail::within_memory(origin, [&] { return detail::parse_simdjson(std::move(text), origin); });
   }
 };
 

@@ -78,6 +78,136 @@ TEST_CASE("YAML that is malformed or runs away is refused with its line", "[core
   CHECK_FAILS(outline_of<Yaml>(bomb), InputError, "aliases expand past the limit of 16 MiB");
 }
 
+TEST_CASE("a YAML tag is read rightly or refused with its line", "[core]") {
+  const auto as_json = [](const char* text) { return Json::write_compact(Yaml::parse(text, "f")); };
+  CHECK(as_json("!!str 7") == "\"7\"\n");
+  CHECK(as_json("!!str null") == "\"null\"\n");
+  CHECK(as_json("! '7'") == "\"7\"\n");
+  CHECK(as_json("!!int \"7\"") == "7\n");
+  CHECK(as_json("!!bool 'true'") == "true\n");
+  CHECK(as_json("!!null 'null'") == "null\n");
+  CHECK(as_json("a: !!null") == "{\"a\":null}\n");
+  CHECK(as_json("!!python/tuple [1]") == "[1]\n");
+  CHECK(as_json("!!str <<: 1") == "{\"<<\":1}\n");
+  CHECK_FAILS(as_json("a: 1\naccount: !ENV ACCOUNT"), InputError, "f:2: the tag \"!ENV\"");
+  CHECK_FAILS(as_json("a: !important"), InputError, "in quotes if it starts with !");
+  CHECK_FAILS(as_json("a: ! grep -q x file"), InputError, "f:1: text that starts with ! needs quotes");
+  CHECK_FAILS(as_json("a: !!binary aGk="), InputError, "the tag \"!!binary\"");
+  CHECK_FAILS(as_json("a: !!null x"), InputError, "contradicts its tag");
+  CHECK_FAILS(as_json("a: !join [x, y]"), InputError, "the tag \"!join\"");
+  CHECK_FAILS(as_json("a: !!str {x: y}"), InputError, "the tag \"!!str\"");
+  CHECK_FAILS(as_json("!key a: 1"), InputError, "the tag \"!key\"");
+}
+
+TEST_CASE("only UTF-8 comes out of a YAML file", "[core]") {
+  CHECK(outline_of<Yaml>(R"("k\_": "é\_\N\L\xa0")") == "{k\u00a0=é\u00a0\xC2\x85\u2028\u00a0}");
+  CHECK(outline_of<Yaml>("# caf\xe9\na: b") == "{a=b}");
+  CHECK_FAILS(outline_of<Yaml>("a: b\nc: caf\xe9"), InputError, "f:2: \"caf\\xe9\" is not UTF-8");
+  CHECK_FAILS(outline_of<Yaml>("a: \"1\xa0\""), InputError, "is not UTF-8");
+  CHECK_FAILS(outline_of<Yaml>("\xed\xa0\x80: surrogate"), InputError, "is not UTF-8");
+  CHECK_FAILS(outline_of<Yaml>("a: \xc0\xaf"), InputError, "is not UTF-8");
+}
+
+TEST_CASE("a YAML null tells how it was written", "[core]") {
+  const auto spelling = [](const std::string& text) -> std::string {
+    const Document document = Yaml::parse(text, "f");
+    const Document::Node value = *document.root().begin();
+    REQUIRE(value.is_null());
+    if (value.is_commented_out()) return "comment";
+    return value.is_blank() ? "blank" : "null";
+  };
+  for (const char* text : {"a: null", "a: ~ # why", "a:\n  NULL\nb: 1", "{a: null}", "a: &x ~", "- ~",
+                           "\xEF\xBB\xBF"
+                           "a: ~\r\n"}) {
+    CAPTURE(text);
+    CHECK(spelling(text) == "null");
+  }
+  for (const char* text :
+       {"a:", "a:\nnull: 1", "a:\nnullable: 1", "a:\n# b: 1\n", "{a: , b: 1} # why", "-\n- ~"}) {
+    CAPTURE(text);
+    CHECK(spelling(text) == "blank");
+  }
+  for (const char* text : {"a: #1234", "é:\t# why\r\nb: 1", "{a: #1234\n}"}) {
+    CAPTURE(text);
+    CHECK(spelling(text) == "comment");
+  }
+  const auto utf16 = [](std::string_view ascii) {
+    std::string wide = "\xFF\xFE";
+    for (const char c : ascii) wide += {c, '\0'};
+    return wide;
+  };
+  CHECK(spelling(utf16("a: #1234\nb: 1\n")) == "comment");
+  CHECK(spelling(utf16("a: #1234")) == "comment");
+  CHECK(spelling(utf16("a: null\n")) == "null");
+}
+
+TEST_CASE("values keep their type and digits from one format to the other", "[core]") {
+  const Document document =
+      Yaml::parse("a: 3.10\nb: '3'\nc: yes\nd: 'yes'\ne: 123456789012345678901234", "f");
+  CHECK(Yaml::write(document) == "a: 3.10\nb: \"3\"\nc: yes\nd: \"yes\"\ne: 123456789012345678901234\n");
+  CHECK(Json::write_compact(document) ==
+        R"({"a":3.10,"b":"3","c":"yes","d":"yes","e":123456789012345678901234})"
+        "\n");
+  CHECK(Json::write(Yaml::parse("a: [1, {}]", "f")) == "{\n  \"a\": [\n    1,\n    {}\n  ]\n}\n");
+}
+
+TEST_CASE("what would not be read back the same is not written", "[core]") {
+  const auto with = [](std::string_view key, std::string_view text) {
+    DocumentBuilder builder;
+    builder.begin_map();
+    builder.key(key).text(text);
+    builder.end();
+    return builder.finish();
+  };
+  const auto accept = [](const Document& /*again*/) {};
+  CHECK_FAILS(Yaml::write(with("a", "caf\xe9")), ValueError, "a: \"caf\\xe9\" cannot be written");
+  CHECK_FAILS(Json::write(with("caf\xe9", "")), ValueError, "is not UTF-8");
+  CHECK_FAILS(detail::faithful_text<Yaml>(with("a", "\xEF\xBF\xBE"), 99, accept), ValueError,
+              "a: cannot be written");
+  CHECK_NOTHROW(detail::faithful_text<Yaml>(with(repeated("k", 2000), "v"), 9999, accept));
+  CHECK(detail::faithful_text<Json>(with("a", "b"), 10, accept) == "{\"a\":\"b\"}\n");
+  CHECK_FAILS(detail::faithful_text<Json>(with("a", "b"), 9, accept), ValueError, "would take 10 bytes");
+  const auto refuse = [](const Document& again) { again.root().fail("bad"); };
+  CHECK_FAILS(detail::faithful_text<Json>(with("a", "b"), 99, refuse), ValueError,
+              "would not load again: bad");
+}
+
+TEMPLATE_LIST_TEST_CASE("a syntax error has its file and line as fields", "[core]", FrontEnds) {
+  const auto error = error_of<InputError>([] { outline_of<TestType>("{\"a\": 1,\n\n \"b\": ]}"); });
+  REQUIRE(error);
+  CHECK(error->file() == "f");
+  CHECK(error->line() == 3U);
+}
+
+TEST_CASE("documents and builders stay usable after a move", "[core]") {
+  Document first = Json::parse(R"({"a": "b"})", "f");
+  const Document::Node node = first.root().at("a");
+  const Document second = std::move(first);  // NOLINT(performance-move-const-arg)
+  CHECK(node.text() == "b");
+  CHECK(outline(first.root()) == "{a=b}");  // NOLINT(bugprone-use-after-move)
+  const Document empty;
+  CHECK(empty.root().is_null());
+
+  DocumentBuilder builder;
+  builder.text("one");
+  const Document one = builder.finish();
+  builder.text("two");
+  const Document two = builder.finish();
+  CHECK(one.root().text() == "one");
+  CHECK(two.root().text() == "two");
+}
+
+TEST_CASE("a builder refuses calls in an impossible order", "[core]") {
+  CHECK_FAILS(DocumentBuilder().end(), ValueError, "no open list or map");
+  CHECK_FAILS(DocumentBuilder().alias(3), ValueError, "no value has position 3");
+  CHECK_FAILS(DocumentBuilder().text(static_cast<const char*>(nullptr)), ValueError, "null pointer");
+  DocumentBuilder builder;
+  builder.begin_list();
+  CHECK_FAILS(builder.finish(), ValueError, "still open");
+  builder.end();
+  CHECK_FAILS(builder.null(), ValueError, "only one root");
+}
+
 TEST_CASE("any text survives being written and read", "[core][property]") {
   Random random(1);
   for (int i = 0; i < 300; ++i) {

@@ -174,7 +174,7 @@ TEST_CASE("files are found by their ending and at the default location", "[group
   CHECK_FALSE(is_distributed_task({{"VH_CONFIG_DIR", folder / "none"}, {"VH_JOB_ID", "1"}}));
   folder.write("distributed.json", "{");
   CHECK_FAILS(is_distributed_task({{"VH_CONFIG_DIR", folder.path()}, {"VH_JOB_ID", "1"}}), InputError,
-              "distributed.json: not valid JSON");
+              "distributed.json:1: not valid JSON");
 }
 
 TEST_CASE("nothing that a group returns dangles", "[group]") {

@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <random>
 #include <string>
 #include <string_view>
@@ -21,7 +22,7 @@
 
 /// Checks that `expression` throws `Type` with `part` in its message.
 #define CHECK_FAILS(expression, Type, part) \
-  CHECK(test::Haystack{test::message_of<Type>([&] { static_cast<void>(expression); })} == (part))
+  CHECK(test::Thrown{test::error_of<Type>([&] { static_cast<void>(expression); })} == (part))
 
 /// Checks that `text` contains `part`, and shows both if not.
 #define CHECK_HAS(text, part) CHECK(test::Haystack{text} == (part))
@@ -46,15 +47,38 @@ struct Haystack {
   }
 };
 
+/// The `Type` that `action` throws, if it throws one.
 template <class Type, class Action>
-std::string message_of(const Action& action) {
+std::optional<Type> error_of(const Action& action) {
   try {
     action();
   } catch (const Type& error) {
-    return error.what();
+    return error;
   }
-  return "(nothing was thrown)";
+  return std::nullopt;
 }
+
+/// The message of the `Type` that `action` throws; empty if it throws nothing.
+template <class Type, class Action>
+std::string message_of(const Action& action) {
+  const std::optional<Type> error = error_of<Type>(action);
+  return error ? error->what() : "";
+}
+
+/// Equal to any part of an error's message, and to nothing at all if there was no error.
+struct Thrown {
+  template <class Type>
+  explicit Thrown(const std::optional<Type>& error) {
+    if (error) message = error->what();
+  }
+
+  bool operator==(std::string_view part) const { return message && contains(*message, part); }
+  friend std::ostream& operator<<(std::ostream& out, const Thrown& thrown) {
+    return out << thrown.message.value_or("(nothing was thrown)");
+  }
+
+  std::optional<std::string> message;
+};
 
 inline std::string source_path(std::string_view relative) { return cat({JOBMETA_SOURCE_DIR "/", relative}); }
 inline std::string read(const std::string& path) {

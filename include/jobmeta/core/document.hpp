@@ -2,54 +2,47 @@
 
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
+#include <iterator>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
+#include "jobmeta/core/arguments.hpp"
+#include "jobmeta/core/detail/document_data.hpp"
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/error.hpp"
 
 namespace jobmeta::inline v0_2 {
 
-/// A JSON or YAML file in memory: ordered maps, lists, null, and scalars that keep their text.
-/// Values lie in one array in file order. DocumentBuilder makes one.
+/// A JSON or YAML file in memory: ordered maps, lists, null, and scalars that keep their text. It is
+/// immutable and cheap to copy. DocumentBuilder makes one.
 class Document {
  public:
-  /// A `literal` is a number or boolean that JSON writes without quotes; schemas read it like `text`.
-  enum class Kind : std::uint8_t { null, text, literal, list, map };
+  using Kind = DocumentKind;
   class Node;
 
-  Node root() const&;
+  /// A document whose root is null.
+  Document() : Document({.origin = "document", .source = {}, .copies = {}, .entries = {{}}, .lines = {}}) {}
+
+  // Without move operations, no Document is ever left empty.
+  Document(const Document&) = default;
+  Document& operator=(const Document&) = default;
+
+  /// Nodes last as long as this Document or any copy of it does.
+  [[nodiscard]] Node root() const&;
   Node root() const&& = delete;
+
+  /// What messages call it: the file's name, if it came from one.
+  [[nodiscard]] std::string origin() const { return data_->origin; }
 
  private:
   friend class DocumentBuilder;
+  explicit Document(detail::DocumentData data)
+      : data_(std::make_shared<const detail::DocumentData>(std::move(data))) {}
 
-  struct Entry {
-    std::uint32_t key_offset;
-    std::uint32_t text_offset;
-    std::uint32_t extent;  // A scalar's bytes, or the number of entries inside a list or map.
-    std::uint16_t key_size;
-    Kind kind;
-    bool is_merge;  // A YAML merge key, whose entries have been copied into its map.
-
-    bool is_container() const { return kind == Kind::list || kind == Kind::map; }
-    std::size_t span() const { return is_container() ? std::size_t{extent} + 1 : 1; }
-  };
-
-  // Offsets run through source_ and on into text_.
-  std::string_view view(std::size_t offset, std::size_t size) const {
-    return {offset < source_.size() ? source_.data() + offset : text_.data() + (offset - source_.size()),
-            size};
-  }
-
-  std::string origin_;
-  std::string source_;  // The file, if its parser gives views of it.
-  std::string text_;    // All other keys and scalars.
-  std::vector<Entry> entries_;
-  std::vector<std::uint32_t> lines_;  // Of each entry, if its parser gives them.
+  std::shared_ptr<const detail::DocumentData> data_;
 };
 
 /// A view of one value in a Document. Iterating over it gives the items of a list or map.
@@ -57,117 +50,149 @@ class Document::Node {
  public:
   class Iterator {
    public:
-    Node operator*() const { return {*document_, index_}; }
+    using iterator_category = std::input_iterator_tag;
+    using value_type = Node;
+    using difference_type = std::ptrdiff_t;
+    using pointer = void;
+    using reference = Node;
+
+    Node operator*() const { return {*data_, index_}; }
     Iterator& operator++() {
-      index_ += document_->entries_[index_].span();
-      skip_merge();
+      index_ = data_->past(index_);
+      skip_merged();
       return *this;
     }
     bool operator==(const Iterator& other) const { return index_ == other.index_; }
 
    private:
     friend class Node;
-    Iterator(const Document& document, std::size_t index, std::size_t end)
-        : document_(&document), index_(index), end_(end) {
-      skip_merge();
+    Iterator(const detail::DocumentData& data, std::size_t index, std::size_t end)
+        : data_(&data), index_(index), end_(end) {
+      skip_merged();
     }
-    void skip_merge() {
-      while (index_ != end_ && document_->entries_[index_].is_merge) {
-        index_ += document_->entries_[index_].span();
+    void skip_merged() {
+      while (index_ != end_ && data_->entries[index_].spelling == detail::Spelling::merged) {
+        index_ = data_->past(index_);
       }
     }
 
-    const Document* document_;
+    const detail::DocumentData* data_;
     std::size_t index_;
     std::size_t end_;
   };
 
-  Kind kind() const { return entry().kind; }
-  bool is_null() const { return kind() == Kind::null; }
-  bool is_scalar() const { return kind() == Kind::text || kind() == Kind::literal; }
+  [[nodiscard]] Kind kind() const { return entry().kind; }
+  [[nodiscard]] bool is_null() const { return kind() == Kind::null; }
+  [[nodiscard]] bool is_scalar() const { return kind() == Kind::text || kind() == Kind::literal; }
+
+  /// Whether this is a null that YAML wrote as nothing at all, and not as `null` or `~`.
+  [[nodiscard]] bool is_blank() const {
+    return entry().spelling == detail::Spelling::blank || is_commented_out();
+  }
+
+  /// Whether it is blank with a comment in its place, as in `account: #1234`. In a UTF-16 or UTF-32 file the
+  /// comment cannot be seen, so every blank counts.
+  [[nodiscard]] bool is_commented_out() const { return entry().spelling == detail::Spelling::commented_out; }
+
+  /// Whether this is text that YAML wrote without quotes, so that other readers may give it a type.
+  [[nodiscard]] bool is_unquoted() const { return entry().spelling == detail::Spelling::unquoted; }
 
   /// The key under which a map holds this value; empty elsewhere.
-  std::string_view key() const { return document_->view(entry().key_offset, entry().key_size); }
+  [[nodiscard]] std::string_view key() const { return data_->view(entry().key_offset, entry().key_size); }
 
   /// A scalar's text as written. Throws InputError for any other value.
-  std::string_view text() const {
+  [[nodiscard]] std::string_view text() const {
     if (!is_scalar()) fail_expected("a single value");
-    return document_->view(entry().text_offset, entry().extent);
+    return data_->view(entry().text_offset, entry().extent);
   }
 
   /// This node, if it is a list or null. Throws InputError otherwise.
-  Node list() const {
+  [[nodiscard]] Node list() const {
     if (kind() != Kind::list && !is_null()) fail_expected("a list");
     return *this;
   }
 
   /// This node, if it is a map or null. Throws InputError otherwise.
-  Node map() const {
+  [[nodiscard]] Node map() const {
     if (kind() != Kind::map && !is_null()) fail_expected("a map");
     return *this;
   }
 
-  Iterator begin() const { return {*document_, index_ + 1, past()}; }
-  Iterator end() const { return {*document_, past(), past()}; }
+  [[nodiscard]] Iterator begin() const { return {*data_, index_ + 1, past()}; }
+  [[nodiscard]] Iterator end() const { return {*data_, past(), past()}; }
 
-  /// A map's value for `key`; nothing if it is absent or null. Takes linear time.
-  std::optional<Node> find(std::string_view key) const {
+  /// A map's value for `name`; nothing if it is absent or null. Takes linear time.
+  [[nodiscard]] std::optional<Node> find(TextView name) const {
     for (const Node child : map()) {
-      if (child.key() == key) return child.is_null() ? std::nullopt : std::optional<Node>(child);
+      if (child.key() == name) return child.is_null() ? std::nullopt : std::optional<Node>(child);
     }
     return std::nullopt;
   }
 
   /// Like find(), but throws InputError if there is no value.
-  Node at(std::string_view key) const {
-    const std::optional<Node> found = find(key);
-    if (!found) fail(detail::cat({"no value for the required key ", excerpt(key)}));
+  [[nodiscard]] Node at(TextView name) const {
+    const std::optional<Node> found = find(name);
+    if (!found) fail(detail::cat({"no value for the required key ", excerpt(name)}));
     return *found;
+  }
+
+  /// The line of this value, counted from 1. JSON's parsers give none.
+  [[nodiscard]] std::optional<std::size_t> line() const {
+    if (index_ >= data_->lines.size() || data_->lines[index_] == 0) return std::nullopt;
+    return data_->lines[index_];
+  }
+
+  /// The way from the root to this value, such as `members[2].network`.
+  [[nodiscard]] std::string path() const {
+    constexpr std::size_t longest_bare_key = 79;
+    std::string way;
+    for (Node parent(*data_, 0); parent.index_ != index_;) {
+      Node child(*data_, parent.index_ + 1);
+      std::size_t position = 0;
+      for (; child.past() <= index_; ++position) child.index_ = child.past();
+      const std::string_view name = child.key();
+      if (parent.kind() == Kind::list) {
+        detail::append(way, {"[", position, "]"});
+      } else if (name.size() <= longest_bare_key && !detail::has_control(name) && detail::is_utf8(name)) {
+        detail::append_item(way, ".", name);
+      } else {
+        detail::append_item(way, ".", excerpt(name));
+      }
+      parent = child;
+    }
+    return way;
   }
 
   /// Throws an InputError that starts with the file, the line and the path of this value.
   [[noreturn]] void fail(std::string_view problem) const {
-    std::string message = document_->origin_;
-    if (index_ < document_->lines_.size()) detail::append(message, {":", document_->lines_[index_]});
-    if (index_ != 0) detail::append(message, {": ", path()});
-    throw InputError(detail::cat({message, ": ", problem}));
+    throw detail::error_in_file({.file = data_->origin, .line = line()},
+                                detail::cat({path(), index_ == 0 ? "" : ": ", problem}));
   }
 
   [[noreturn]] void fail_expected(std::string_view expected) const {
-    const char* shape = kind() == Kind::list ? "a list" : kind() == Kind::map ? "a map" : "nothing";
-    fail(detail::cat({"expected ", expected, ", found ", is_scalar() ? excerpt(text()) : shape}));
+    fail(detail::cat({"expected ", expected, ", found ", description()}));
   }
 
  private:
   friend class Document;
   friend class DocumentBuilder;
-  Node(const Document& document, std::size_t index) : document_(&document), index_(index) {}
+  Node(const detail::DocumentData& data, std::size_t index) : data_(&data), index_(index) {}
 
-  const Entry& entry() const { return document_->entries_[index_]; }
-  std::size_t past() const { return index_ + entry().span(); }
+  const detail::DocumentEntry& entry() const { return data_->entries[index_]; }
+  std::size_t past() const { return data_->past(index_); }
 
-  std::string path() const {
-    std::string path;
-    for (Node parent(*document_, 0); parent.index_ != index_;) {
-      Node child(*document_, parent.index_ + 1);
-      std::size_t position = 0;
-      for (; child.past() <= index_; ++position) child.index_ = child.past();
-      if (parent.kind() == Kind::list) {
-        detail::append(path, {"[", position, "]"});
-      } else {
-        const bool plain = child.key().size() < 80 && !detail::has_control(child.key());
-        detail::append_item(path, ".", plain ? std::string(child.key()) : excerpt(child.key()));
-      }
-      parent = child;
-    }
-    return path;
+  std::string description() const {
+    if (is_commented_out()) return "only a comment; text that starts with # needs quotes";
+    if (is_null()) return "nothing";
+    if (is_scalar()) return excerpt(text());
+    return kind() == Kind::list ? "a list" : "a map";
   }
 
-  const Document* document_;
+  const detail::DocumentData* data_;
   std::size_t index_;
 };
 
-inline Document::Node Document::root() const& { return {*this, 0}; }
+inline Document::Node Document::root() const& { return {*data_, 0}; }
 
 /// A front end that reads text: Json, Yaml or Simdjson. `origin` names the text in messages.
 template <class T>

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/core/detail/utf8.hpp"
 
 // Parts of messages, for the library and for a program's own schedulers and sources.
 namespace jobmeta::inline v0_2 {
@@ -20,8 +22,7 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
     for (std::size_t j = 0; j <= b.size(); ++j) {
       std::size_t best = i + j;
       const auto consider = [&](std::size_t back_i, std::size_t back_j, std::size_t price) {
-        const std::size_t total = cost[(i - back_i) * width + j - back_j] + price;
-        if (total < best) best = total;
+        best = std::min(best, cost[(i - back_i) * width + j - back_j] + price);
       };
       if (i > 0) consider(1, 0, 1);
       if (j > 0) consider(0, 1, 1);
@@ -35,24 +36,26 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace detail
 
-/// A user's text for a message: in quotes, on one line, and shortened if long.
+/// A user's text for a message: in quotes, on one line, in UTF-8, and shortened if long.
 [[nodiscard]] inline std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 80;
   constexpr std::string_view hex = "0123456789abcdef";
-  std::size_t kept = text.size() < longest ? text.size() : longest;
-  while (kept > 0 && kept < text.size() && (text[kept] & 0xc0) == 0x80) --kept;  // Whole UTF-8 characters.
+  std::string_view rest = detail::whole_characters(text, longest);
+  const bool is_shortened = rest.size() < text.size();
   std::string out = "\"";
-  for (const char c : text.substr(0, kept)) {
-    const auto byte = static_cast<std::size_t>(static_cast<unsigned char>(c));
-    if (c == '\n') {
+  while (!rest.empty()) {
+    const std::size_t size = detail::character_size(rest);
+    const std::size_t byte = static_cast<unsigned char>(rest.front());
+    if (byte == '\n') {
       out += "\\n";
-    } else if (detail::is_control(c)) {
+    } else if (size == 0 || detail::is_control(rest.front())) {
       detail::append(out, {"\\x", hex.substr(byte / 16, 1), hex.substr(byte % 16, 1)});
     } else {
-      out += c;
+      out += rest.substr(0, size);
     }
+    rest.remove_prefix(std::max<std::size_t>(size, 1));
   }
-  return out += kept < text.size() ? "...\"" : "\"";
+  return out += is_shortened ? "...\"" : "\"";
 }
 
 /// `unknown <what> "<word>"`, then the nearest of `known` or, if none is near, the first of them.

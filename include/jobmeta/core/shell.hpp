@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "jobmeta/core/arguments.hpp"
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/error.hpp"
 
@@ -12,10 +14,9 @@ namespace detail {
 
 /// Whether a shell reads `text` as itself, inside quotes or outside.
 constexpr bool is_shell_inert(std::string_view text) {
-  for (const char c : text) {
-    if (is_ascii(c) && !is_letter(c) && !is_digit(c) && !contains("_-./,:=+@%", c)) return false;
-  }
-  return true;
+  return std::all_of(text.begin(), text.end(), [](char c) {
+    return !is_ascii(c) || is_letter(c) || is_digit(c) || contains("_-./,:=+@%", c);
+  });
 }
 
 /// `text` in single quotes. Schedulers look for directives at the start of every line, even inside
@@ -36,12 +37,12 @@ inline std::string single_quoted(std::string_view text) {
 }  // namespace detail
 
 /// `text` as one word that a POSIX shell reads back unchanged. Throws ValueError if it holds a NUL.
-inline std::string shell_quote(std::string_view text) {
+[[nodiscard]] inline std::string shell_quote(TextView text) {
   return !text.empty() && detail::is_shell_inert(text) ? std::string(text) : detail::single_quoted(text);
 }
 
 /// A shell command that runs `words` as a program and its arguments.
-inline std::string shell_command(const std::vector<std::string>& words) {
+[[nodiscard]] inline std::string shell_command(const std::vector<std::string>& words) {
   std::string out;
   for (const std::string& word : words) {
     const bool reads_as_assignment = out.empty() && detail::contains(word, '=');

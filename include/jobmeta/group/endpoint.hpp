@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "jobmeta/core/detail/port.hpp"
 #include "jobmeta/group/hostlist_data.hpp"
 
 namespace jobmeta::inline v0_2 {
@@ -33,11 +34,6 @@ constexpr bool is_loopback(std::string_view address) {
   return address.starts_with("127.") || address == "::1";
 }
 
-inline constexpr std::string_view port_description = "a port from 1 to 65535";
-
-/// 0 if `text` is not a port.
-inline Port parse_port(std::string_view text) { return parse_integer<Port>(text).value_or(0); }
-
 }  // namespace detail
 
 /// Where to connect: a host name or address (without brackets), and a port.
@@ -53,7 +49,8 @@ struct Endpoint {
     std::string_view host = rest.substr(0, colon);
     const bool bracketed = host.starts_with('[') && host.ends_with(']');
     if (bracketed) host = host.substr(1, host.size() - 2);
-    const Port port = colon == detail::npos ? Port{0} : detail::parse_port(rest.substr(colon + 1));
+    const Port port =
+        colon == detail::npos ? Port{0} : detail::parse_port(rest.substr(colon + 1)).value_or(0);
     if (port == 0 || !detail::is_host_name(host) || bracketed != detail::contains(host, ':')) {
       throw InputError(detail::cat({"expected host:port or [IPv6 address]:port, found ", excerpt(text)}));
     }

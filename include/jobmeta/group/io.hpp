@@ -19,7 +19,7 @@ Group parse_group(std::string_view text, const std::string& origin = "text") {
 }
 
 /// From the rest of a std::istream.
-template <DocumentReader Format, detail::InputStream Stream>
+template <DocumentReader Format, InputStream Stream>
 Group parse_group(Stream&& stream, const std::string& origin = "stream") {
   Document document = Format::parse(detail::read_stream(stream, origin, limits::group_file_bytes), origin);
   return group_from_document(std::move(document));

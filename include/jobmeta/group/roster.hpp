@@ -56,8 +56,8 @@ class MemberReader {
   void read_ports(Document::Node map) {
     if (map.kind() == Document::Kind::list && map.begin() == map.end()) return;  // Some writers' empty map.
     for (const Document::Node mapping : map.map()) {
-      const Port host_port = parse_port(mapping.key());
-      const Port container_port = parse_port(mapping.text());
+      const Port host_port = parse_port(mapping.key()).value_or(0);
+      const Port container_port = parse_port(mapping.text()).value_or(0);
       if (host_port == 0) mapping.fail(cat({"expected ", port_description, " as the key"}));
       if (container_port == 0) mapping.fail_expected(port_description);
       if (member_ != nullptr) member_->exposed_ports.push_back({host_port, container_port});

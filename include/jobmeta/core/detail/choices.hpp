@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -14,10 +13,10 @@ namespace jobmeta::inline v0_2::detail {
 /// The row of `table` whose `name` is `word`, in any letter case. Throws ValueError.
 template <class Table>
 const auto& choose(std::string_view what, std::string_view word, const Table& table) {
+  const auto found = std::find_if(table.begin(), table.end(),
+                                  [&](const auto& row) { return equal_ignoring_case(row.name, word); });
+  if (found != table.end()) return *found;
   std::vector<std::string_view> names;
-  for (const auto& row : table) {
-    if (equal_ignoring_case(row.name, word)) return row;
-  }
   for (const auto& row : table) names.push_back(row.name);
   throw ValueError(unknown_word(what, word, names));
 }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "jobmeta/core/detail/text.hpp"
@@ -13,6 +16,16 @@ namespace jobmeta::inline v0_2::detail {
 /// nothing for each entry, which would be a third of the time to load a large group.
 class HashSlots {
  public:
+  HashSlots() = default;
+  HashSlots(const HashSlots&) = default;
+  HashSlots& operator=(const HashSlots&) = default;
+  HashSlots(HashSlots&& other) noexcept { *this = std::move(other); }
+  HashSlots& operator=(HashSlots&& other) noexcept {
+    slots_ = std::exchange(other.slots_, {});
+    size_ = std::exchange(other.size_, 0);
+    return *this;
+  }
+
   std::size_t size() const { return size_; }
 
   void reserve(std::size_t count) {
@@ -66,18 +79,38 @@ class NameIndex {
   const std::vector<std::string_view>& names() const { return names_; }
 
   void reserve(std::size_t count) {
-    slots_.reserve(count);
     names_.reserve(count);
+    reserved_ = count;
+  }
+
+  void clear() {
+    names_.clear();
+    slots_.clear();
   }
 
   /// npos if `name` has no number.
-  std::size_t find(std::string_view name) const { return slots_.find(hash(name), Matches{names_, name}); }
+  std::size_t find(std::string_view name) const {
+    if (slots_.empty()) {
+      const auto found = std::find(names_.begin(), names_.end(), name);
+      return found == names_.end() ? npos : static_cast<std::size_t>(found - names_.begin());
+    }
+    const Slot slot = slots_[slot_for(name, hash(name))];
+    return slot.is_free() ? npos : slot.number;
+  }
 
   /// The number of `name`, which is added if it is new.
   std::size_t number(std::string_view name) {
-    const std::size_t found = slots_.find_or_add(hash(name), Matches{names_, name});
-    if (found == names_.size()) names_.push_back(name);
-    return found;
+    if (names_.size() < most_without_table) {
+      if (const std::size_t found = find(name); found != npos) return found;
+    } else {
+      if (slots_.size() <= 2 * names_.size()) grow_table();
+      const std::uint32_t code = hash(name);
+      Slot& slot = slots_[slot_for(name, code)];
+      if (!slot.is_free()) return slot.number;
+      slot = {code, static_cast<std::uint32_t>(names_.size())};
+    }
+    names_.push_back(name);
+    return names_.size() - 1;
   }
 
   /// Whether `name` was new.
@@ -87,17 +120,43 @@ class NameIndex {
   }
 
  private:
-  struct Matches {
-    const std::vector<std::string_view>& names;
-    std::string_view name;
+  // A few names, like the keys of most maps, are found sooner by comparing them than by hashing.
+  static constexpr std::size_t most_without_table = 8;
 
-    bool operator()(std::size_t number) const { return names[number] == name; }
+  // The table is open-addressed. std::unordered_map allocates for each name, which would be a third of the
+  // time to load a large group.
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::uint32_t number = UINT32_MAX;
+
+    bool is_free() const { return number == UINT32_MAX; }
   };
 
-  static std::size_t hash(std::string_view name) { return std::hash<std::string_view>()(name); }
+  static std::uint32_t hash(std::string_view name) {
+    return static_cast<std::uint32_t>(std::hash<std::string_view>()(name));
+  }
 
-  HashSlots slots_;
+  // The slot that holds `name`, or else the free one where it belongs.
+  std::size_t slot_for(std::string_view name, std::uint32_t code) const {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t i = code & mask;
+    while (!slots_[i].is_free() && (slots_[i].hash != code || names_[slots_[i].number] != name)) {
+      i = (i + 1) & mask;
+    }
+    return i;
+  }
+
+  void grow_table() {
+    slots_.assign(std::bit_ceil(2 * std::max(2 * names_.size(), reserved_)), {});
+    for (std::uint32_t i = 0; i < names_.size(); ++i) {
+      const std::uint32_t code = hash(names_[i]);
+      slots_[slot_for(names_[i], code)] = {code, i};
+    }
+  }
+
   std::vector<std::string_view> names_;
+  std::vector<Slot> slots_;  // Its size is a power of two, and at most half are taken.
+  std::size_t reserved_ = 0;
 };
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -1,18 +1,16 @@
 #pragma once
 
-#if __cplusplus < 202002L
-#error "jobmeta needs C++20: compile with -std=c++20 or later"
-#endif
-
+#include <algorithm>
 #include <array>
 #include <charconv>
-#include <concepts>
 #include <cstddef>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "jobmeta/core/concepts.hpp"
 
 // ASCII text helpers. None of them depends on the locale.
 namespace jobmeta::inline v0_2::detail {
@@ -21,15 +19,8 @@ inline constexpr std::size_t npos = std::string_view::npos;
 inline constexpr std::string_view blanks = " \t\r\n";
 inline constexpr std::string_view decimal_digits = "0123456789";
 
-/// Any integer type but bool and char, which are rarely meant as numbers.
-template <class T>
-concept Integer = std::integral<T> && !std::same_as<T, bool> && !std::same_as<T, char> && sizeof(T) <= 8;
-
-/// A std::ostream, without the cost of its header.
-template <class T>
-concept OutputStream = requires(T& stream) {
-  stream.tellp();
-};
+using jobmeta::Integer;
+using jobmeta::OutputStream;
 
 /// An argument of cat(): a view of text, or an integer in decimal.
 class Piece {
@@ -66,6 +57,10 @@ inline bool is_listed(std::string_view word, std::string_view words) {
   return words.find(cat({" ", word, " "})) != npos;
 }
 
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
 /// Appends `number` with leading zeros up to `width` digits.
 inline void append_padded(std::string& out, const Piece& number, std::size_t width) {
   const std::string_view digits = number.view();
@@ -88,33 +83,22 @@ constexpr bool contains_any(std::string_view text, std::string_view set) {
 
 /// Whether `text` is one or more decimal digits.
 constexpr bool is_digits(std::string_view text) {
-  for (const char c : text) {
-    if (!is_digit(c)) return false;
-  }
-  return !text.empty();
+  return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
 }
 
 /// Whether every byte is an ASCII letter, a digit or one of `others`.
 constexpr bool is_alphanumeric_or(std::string_view text, std::string_view others) {
-  for (const char c : text) {
-    if (!is_letter(c) && !is_digit(c) && !contains(others, c)) return false;
-  }
-  return true;
+  return std::all_of(text.begin(), text.end(),
+                     [&](char c) { return is_letter(c) || is_digit(c) || contains(others, c); });
 }
 
 constexpr bool has_control(std::string_view text) {
-  for (const char c : text) {
-    if (is_control(c)) return true;
-  }
-  return false;
+  return std::any_of(text.begin(), text.end(), is_control);
 }
 
 constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  if (a.size() != b.size()) return false;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    if (a[i] != b[i] && to_lower(a[i]) != to_lower(b[i])) return false;
-  }
-  return true;
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [](char x, char y) { return to_lower(x) == to_lower(y); });
 }
 
 inline std::string lowered(std::string_view text) {
@@ -174,11 +158,11 @@ std::string join(const Range& items, std::string_view separator) {
   return out;
 }
 
-/// Puts `escape` before each byte of `special`.
-inline std::string escaped(std::string_view text, std::string_view special, char escape = '\\') {
+/// Puts a backslash before each byte of `special`.
+inline std::string escaped(std::string_view text, std::string_view special) {
   std::string out;
   for (const char c : text) {
-    if (contains(special, c)) out += escape;
+    if (contains(special, c)) out += '\\';
     out += c;
   }
   return out;

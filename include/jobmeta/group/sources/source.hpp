@@ -90,7 +90,7 @@ struct Finding : GroupFacts {
     }
     if (has(port_variable)) {
       listen_port = parse_port(text(port_variable));
-      if (*listen_port == 0) fail_expected(port_variable, port_description);
+      if (!listen_port) fail_expected(port_variable, port_description);
       credit("master_port", port_variable);
     }
   }
