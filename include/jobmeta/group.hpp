@@ -1,9 +1,9 @@
 #pragma once
 
 // Who is in my job, and which one am I. Needs only jobmeta::core.
-#include "jobmeta/group/discover.hpp"
+#include "jobmeta/group/discovery/discover_core.hpp"
 #include "jobmeta/group/exports.hpp"
 #include "jobmeta/group/group.hpp"
 #include "jobmeta/group/hostfile.hpp"
-#include "jobmeta/group/hostlist.hpp"
-#include "jobmeta/group/io.hpp"
+#include "jobmeta/group/hosts/hostlist.hpp"
+#include "jobmeta/group/valohai/io.hpp"

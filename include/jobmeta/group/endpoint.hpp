@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "jobmeta/core/detail/port.hpp"
-#include "jobmeta/group/hostlist_data.hpp"
+#include "jobmeta/group/hosts/detail/hostlist_data.hpp"
 
 namespace jobmeta::inline v0_2 {
 

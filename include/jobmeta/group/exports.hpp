@@ -8,8 +8,8 @@
 
 #include "jobmeta/core/environment.hpp"
 #include "jobmeta/core/shell.hpp"
+#include "jobmeta/group/discovery/sources/torchrun.hpp"
 #include "jobmeta/group/group.hpp"
-#include "jobmeta/group/sources/torchrun.hpp"
 
 // Settings for other programs. Each throws NoAnswerError if the group is incomplete or lacks a needed value.
 namespace jobmeta::inline v0_2 {

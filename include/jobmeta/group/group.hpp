@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "jobmeta/group/facts.hpp"
-#include "jobmeta/group/indexed_iterator.hpp"
+#include "jobmeta/group/detail/group_facts.hpp"
+#include "jobmeta/group/detail/indexed_iterator.hpp"
 
 namespace jobmeta::inline v0_2 {
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "jobmeta/group/io.hpp"
-#include "jobmeta/group/sources/source.hpp"
+#include "jobmeta/group/discovery/environment_reader.hpp"
+#include "jobmeta/group/valohai/io.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 

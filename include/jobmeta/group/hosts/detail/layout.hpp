@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "jobmeta/group/counts.hpp"
-#include "jobmeta/group/hosts.hpp"
+#include "jobmeta/group/hosts/counts.hpp"
+#include "jobmeta/group/hosts/hosts.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jobmeta/group/sources/source.hpp"
+#include "jobmeta/group/discovery/environment_reader.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 

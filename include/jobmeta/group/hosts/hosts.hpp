@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "jobmeta/core/detail/name_index.hpp"
-#include "jobmeta/group/counts.hpp"
+#include "jobmeta/group/detail/indexed_iterator.hpp"
 #include "jobmeta/group/endpoint.hpp"
-#include "jobmeta/group/hostlist.hpp"
-#include "jobmeta/group/indexed_iterator.hpp"
+#include "jobmeta/group/hosts/counts.hpp"
+#include "jobmeta/group/hosts/hostlist.hpp"
 
 namespace jobmeta::inline v0_2 {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "jobmeta/group/hostlist_data.hpp"
+#include "jobmeta/group/hosts/detail/hostlist_data.hpp"
 
 namespace jobmeta::inline v0_2 {
 

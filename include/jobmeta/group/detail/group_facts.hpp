@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "jobmeta/group/hosts.hpp"
-#include "jobmeta/group/layout.hpp"
-#include "jobmeta/group/roster.hpp"
+#include "jobmeta/group/hosts/detail/layout.hpp"
+#include "jobmeta/group/hosts/hosts.hpp"
+#include "jobmeta/group/valohai/detail/roster.hpp"
 
 namespace jobmeta::inline v0_2 {
 

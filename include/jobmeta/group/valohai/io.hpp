@@ -6,7 +6,7 @@
 
 #include "jobmeta/core/detail/file.hpp"
 #include "jobmeta/core/environment.hpp"
-#include "jobmeta/group/valohai_schema.hpp"
+#include "jobmeta/group/valohai/reader.hpp"
 
 // Group files through a front end that the caller names. Reading throws InputError.
 namespace jobmeta::inline v0_2 {

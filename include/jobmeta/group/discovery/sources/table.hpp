@@ -3,17 +3,17 @@
 #include <array>
 #include <string_view>
 
-#include "jobmeta/group/sources/flux.hpp"
-#include "jobmeta/group/sources/lsf.hpp"
-#include "jobmeta/group/sources/mpich.hpp"
-#include "jobmeta/group/sources/openmpi.hpp"
-#include "jobmeta/group/sources/pals.hpp"
-#include "jobmeta/group/sources/pbs.hpp"
-#include "jobmeta/group/sources/pmi.hpp"
-#include "jobmeta/group/sources/sge.hpp"
-#include "jobmeta/group/sources/slurm.hpp"
-#include "jobmeta/group/sources/torchrun.hpp"
-#include "jobmeta/group/sources/valohai.hpp"
+#include "jobmeta/group/discovery/sources/flux.hpp"
+#include "jobmeta/group/discovery/sources/lsf.hpp"
+#include "jobmeta/group/discovery/sources/mpich.hpp"
+#include "jobmeta/group/discovery/sources/openmpi.hpp"
+#include "jobmeta/group/discovery/sources/pals.hpp"
+#include "jobmeta/group/discovery/sources/pbs.hpp"
+#include "jobmeta/group/discovery/sources/pmi.hpp"
+#include "jobmeta/group/discovery/sources/sge.hpp"
+#include "jobmeta/group/discovery/sources/slurm.hpp"
+#include "jobmeta/group/discovery/sources/torchrun.hpp"
+#include "jobmeta/group/discovery/sources/valohai.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "jobmeta/core/detail/choices.hpp"
-#include "jobmeta/group/sources/table.hpp"
+#include "jobmeta/group/discovery/sources/table.hpp"
 
 namespace jobmeta::inline v0_2 {
 namespace detail {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "jobmeta/group/sources/source.hpp"
+#include "jobmeta/group/discovery/environment_reader.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "jobmeta/group/hostlist_data.hpp"
-#include "jobmeta/group/hostlist_text.hpp"
+#include "jobmeta/group/hosts/detail/hostlist_data.hpp"
+#include "jobmeta/group/hosts/detail/hostlist_writer.hpp"
 
 namespace jobmeta::inline v0_2 {
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "jobmeta/group/sources/slurm_task.hpp"
-#include "jobmeta/group/sources/source.hpp"
+#include "jobmeta/group/discovery/detail/processes.hpp"
+#include "jobmeta/group/discovery/environment_reader.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "jobmeta/group/sources/source.hpp"
+#include "jobmeta/group/discovery/environment_reader.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 

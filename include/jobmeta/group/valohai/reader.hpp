@@ -10,7 +10,7 @@
 
 #include "jobmeta/core/document_builder.hpp"
 #include "jobmeta/group/group.hpp"
-#include "jobmeta/group/rank_order.hpp"
+#include "jobmeta/group/valohai/detail/rank_order.hpp"
 
 // The schema of Valohai's distributed.json and distributed.yaml.
 namespace jobmeta::inline v0_2 {
