@@ -27,6 +27,10 @@ foreach(part core dragon group)
   add_test(NAME ${part} COMMAND jobmeta_group_tests [${part}])
 endforeach()
 
+add_test(NAME cuda COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/dragon/check-cuda ${PROJECT_SOURCE_DIR}
+                           "$<TARGET_PROPERTY:jobmeta_group_tests,INCLUDE_DIRECTORIES>")
+set_tests_properties(cuda PROPERTIES LABELS unsanitized SKIP_RETURN_CODE 77)
+
 file(GLOB script_sources CONFIGURE_DEPENDS script/*.cpp cli/*.cpp fuzz/*_test.cpp)
 jobmeta_add_tests(script ${script_sources})
 add_dependencies(jobmeta_script_tests jobmeta_cli)

@@ -2,6 +2,7 @@
 
 // Which IDs are mine: the Dragon runtime's PUIDs, CUIDs and MUIDs. Needs only jobmeta::core.
 #include "jobmeta/dragon/audit.hpp"
+#include "jobmeta/dragon/boot_id.hpp"
 #include "jobmeta/dragon/constants.hpp"
 #include "jobmeta/dragon/cuid.hpp"
 #include "jobmeta/dragon/describe.hpp"

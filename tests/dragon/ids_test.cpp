@@ -12,60 +12,80 @@ using namespace jobmeta;
 
 using namespace jobmeta::dragon;
 
-static_assert(sizeof(Puid) == 8 && std::is_trivially_copyable_v<Puid> && std::is_standard_layout_v<Puid>);
-static_assert(std::is_constructible_v<Muid, int> && !std::is_convertible_v<int, Muid>);
-static_assert(std::is_constructible_v<Cuid, Cuid> && !std::is_constructible_v<Cuid, Puid>);
-static_assert(!std::is_convertible_v<Cuid, std::uint64_t> && !std::is_constructible_v<Cuid, double>);
-static_assert(std::equality_comparable<Puid> && !std::equality_comparable_with<Puid, Cuid>);
+static_assert(sizeof(Puid) == 8);
+static_assert(std::is_trivially_copyable_v<Puid>);
+static_assert(std::is_standard_layout_v<Puid>);
+static_assert(std::is_constructible_v<Muid, int>);
+static_assert(!std::is_convertible_v<int, Muid>);
+static_assert(std::is_constructible_v<Cuid, Cuid>);
+static_assert(!std::is_constructible_v<Cuid, Puid>);
+static_assert(!std::is_convertible_v<Cuid, std::uint64_t>);
+static_assert(!std::is_constructible_v<Cuid, double>);
+static_assert(std::equality_comparable<Puid>);
+static_assert(!std::equality_comparable_with<Puid, Cuid>);
 
 template <auto Index>
 concept ConstantIndex = requires {
   typename std::bool_constant<(localservices_cuid_from_index(Index), true)>;
 };
-static_assert(ConstantIndex<0> && ConstantIndex<16777215> && !ConstantIndex<-1> && !ConstantIndex<16777216>);
+static_assert(ConstantIndex<0>);
+static_assert(ConstantIndex<16777215>);
+static_assert(!ConstantIndex<-1>);
+static_assert(!ConstantIndex<16777216>);
 
 // The ends of the ranges, against the numbers of Dragon's reference.
-static_assert(LAUNCHER_PUID == Puid{0} && GS_PUID == Puid{1} && GS_INPUT_CUID == Cuid{2});
-static_assert(FIRST_TRANSPORT_PUID.value == 256 && RANGE_TRANSPORT_PUID == 4294967040 &&
-              FIRST_PUID.value == 4294967296);
-static_assert(is_transport_puid(Puid{4294967295}) && !is_transport_puid(FIRST_PUID));
-static_assert(BASE_EXTERNAL_PUID.value == 281474976710656 &&
-              ranges::external_process.last().value == 281483566645247);
-static_assert(BASE_ATTACH_TEMP_CUID.value == 9007199254740992 && RANGE_ATTACH_TEMP_CUID == 1048576);
-static_assert(BASE_PMOD_LAUNCH_CUID.value == 18014398509481984 && ranges::pmod_channel.last() == FE_CUID);
-static_assert(BASE_USER_MANAGED_CUID == BASE_PMOD_LAUNCH_CUID &&
-              ranges::user_managed_channel.last() == FE_CUID);
-static_assert(BASE_TA_CUID.value == 36028797018963968 &&
-              ranges::transport_channel.last().value == 72057594037927935);
-static_assert(BASE_BE_FE_CUID.value == 72057594037927936 &&
-              ranges::be_fe_channel.last().value == 144115188075855871);
-static_assert(BASE_BE_CUID.value == 144115188075855872 &&
-              ranges::launcher_channel.last().value == 288230376151711743);
-static_assert(BASE_GW_CUID.value == 288230376151711744 &&
-              ranges::gateway_channel.last().value == 576460752303423487);
-static_assert(BASE_LOG_CUID.value == 576460752303423488 &&
-              ranges::logging_channel.last().value == 1152921504606846975);
-static_assert(BASE_BE_GW_CUID.value == 1152921504606846976 &&
-              ranges::be_gateway_channel.last().value == 2305843009213693951);
-static_assert(BASE_BE_LOCAL_CUID.value == 2305843009213693952 &&
-              ranges::be_local_channel.last().value == 4611686018427387903);
-static_assert(RANGE_LS_CUID == 4611686018427387904 &&
-              ranges::localservices_channel.last().value == FIRST_CUID.value - 1);
-static_assert(FIRST_CUID.value == 9223372036854775808U && ranges::user_channel.last().value == UINT64_MAX);
-static_assert(FIRST_LS_MANAGED_MUID.value == 576460752303423488 && RANGE_LS_MUIDS_PER_NODE == 34359738368);
-static_assert(ranges::local_pool.last() == FE_OVERLAY_TRANSPORT_AGENT_MUID &&
-              FE_OVERLAY_TRANSPORT_AGENT_MUID.value == 1152921504606846975);
-static_assert(FIRST_BE_MUID.value == 1152921504606846976 &&
-              ranges::be_pool.last().value == 2305843009213693951);
-static_assert(FIRST_LOGGING_MUID.value == 2305843009213693952 &&
-              FIRST_DEFAULT_MUID.value == 4611686018427387904);
-static_assert(FIRST_MUID.value == 9223372036854775808U && FIRST_GUID.value == FIRST_MUID.value);
-static_assert(is_default_pool(Muid{FIRST_MUID.value - 1}) && !is_default_pool(FIRST_MUID) &&
-              !is_default_pool(Muid{7}));
-static_assert(is_external_puid(BASE_EXTERNAL_PUID) && !is_external_puid(FIRST_PUID) &&
-              !is_external_puid(external_puid_bounds(MAX_NODES - 1).end));
-static_assert(describe(FE_CUID).size() == 3 &&
-              node_ids(3).localservices_cuid == localservices_cuid_from_index(3));
+static_assert(LAUNCHER_PUID == Puid{0});
+static_assert(GS_PUID == Puid{1});
+static_assert(GS_INPUT_CUID == Cuid{2});
+static_assert(FIRST_TRANSPORT_PUID.value == 256);
+static_assert(RANGE_TRANSPORT_PUID == 4294967040);
+static_assert(FIRST_PUID.value == 4294967296);
+static_assert(is_transport_puid(Puid{4294967295}));
+static_assert(!is_transport_puid(FIRST_PUID));
+static_assert(BASE_EXTERNAL_PUID.value == 281474976710656);
+static_assert(ranges::external_process.last().value == 281483566645247);
+static_assert(BASE_ATTACH_TEMP_CUID.value == 9007199254740992);
+static_assert(RANGE_ATTACH_TEMP_CUID == 1048576);
+static_assert(BASE_PMOD_LAUNCH_CUID.value == 18014398509481984);
+static_assert(ranges::pmod_channel.last() == FE_CUID);
+static_assert(BASE_USER_MANAGED_CUID == BASE_PMOD_LAUNCH_CUID);
+static_assert(ranges::user_managed_channel.last() == FE_CUID);
+static_assert(BASE_TA_CUID.value == 36028797018963968);
+static_assert(ranges::transport_channel.last().value == 72057594037927935);
+static_assert(BASE_BE_FE_CUID.value == 72057594037927936);
+static_assert(ranges::be_fe_channel.last().value == 144115188075855871);
+static_assert(BASE_BE_CUID.value == 144115188075855872);
+static_assert(ranges::launcher_channel.last().value == 288230376151711743);
+static_assert(BASE_GW_CUID.value == 288230376151711744);
+static_assert(ranges::gateway_channel.last().value == 576460752303423487);
+static_assert(BASE_LOG_CUID.value == 576460752303423488);
+static_assert(ranges::logging_channel.last().value == 1152921504606846975);
+static_assert(BASE_BE_GW_CUID.value == 1152921504606846976);
+static_assert(ranges::be_gateway_channel.last().value == 2305843009213693951);
+static_assert(BASE_BE_LOCAL_CUID.value == 2305843009213693952);
+static_assert(ranges::be_local_channel.last().value == 4611686018427387903);
+static_assert(RANGE_LS_CUID == 4611686018427387904);
+static_assert(ranges::localservices_channel.last().value == FIRST_CUID.value - 1);
+static_assert(FIRST_CUID.value == 9223372036854775808U);
+static_assert(ranges::user_channel.last().value == UINT64_MAX);
+static_assert(FIRST_LS_MANAGED_MUID.value == 576460752303423488);
+static_assert(RANGE_LS_MUIDS_PER_NODE == 34359738368);
+static_assert(ranges::local_pool.last() == FE_OVERLAY_TRANSPORT_AGENT_MUID);
+static_assert(FE_OVERLAY_TRANSPORT_AGENT_MUID.value == 1152921504606846975);
+static_assert(FIRST_BE_MUID.value == 1152921504606846976);
+static_assert(ranges::be_pool.last().value == 2305843009213693951);
+static_assert(FIRST_LOGGING_MUID.value == 2305843009213693952);
+static_assert(FIRST_DEFAULT_MUID.value == 4611686018427387904);
+static_assert(FIRST_MUID.value == 9223372036854775808U);
+static_assert(FIRST_GUID.value == FIRST_MUID.value);
+static_assert(is_default_pool(Muid{FIRST_MUID.value - 1}));
+static_assert(!is_default_pool(FIRST_MUID));
+static_assert(!is_default_pool(Muid{7}));
+static_assert(is_external_puid(BASE_EXTERNAL_PUID));
+static_assert(!is_external_puid(FIRST_PUID));
+static_assert(!is_external_puid(external_puid_bounds(MAX_NODES - 1).end));
+static_assert(describe(FE_CUID).size() == 3);
+static_assert(node_ids(3).localservices_cuid == localservices_cuid_from_index(3));
 static_assert(host_id_from_boot_id("3f2c9b1e-7a44-4d0e-9c31-5be8a07d6f12") == 7682289304976764585);
 static_assert(to_string(TransportAgentOptions::DRAGON_CONFIG) == "configured");
 

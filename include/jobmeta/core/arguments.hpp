@@ -11,9 +11,16 @@
 namespace jobmeta::inline v0_2 {
 namespace detail {
 
-constexpr const char* not_null(const char* text) {
+constexpr std::string_view not_null(const char* text) {
+#ifdef __CUDA_ARCH__
+  // nvcc silently drops the body of a kernel that could reach a throw or strlen().
+  const char* end = text;
+  while (*end != '\0') ++end;
+  return {text, end};
+#else
   if (text == nullptr) throw ValueError("expected text, found a null pointer; is a variable unset?");
   return text;
+#endif
 }
 
 }  // namespace detail

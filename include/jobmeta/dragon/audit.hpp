@@ -1,13 +1,15 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
-#include "jobmeta/core/detail/name_index.hpp"
+#include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/dragon/node.hpp"
 
 namespace jobmeta::inline v0_2::dragon {
@@ -26,7 +28,7 @@ struct Collision {
   std::vector<Owner> owners;
 
   /// For people: "channel 42: be_fe_cuid of node 0, be_fe_cuid of node 3".
-  std::string text() const {
+  [[nodiscard]] std::string text() const {
     std::string list;
     for (const Owner& owner : owners) {
       detail::append_item(list, ", ", owner.role);
@@ -40,45 +42,25 @@ struct Collision {
 
 namespace jobmeta::inline v0_2::detail {
 
-/// Hands out IDs of one kind, and notes those that are taken already.
-class IdLedger {
- public:
-  IdLedger(dragon::Collision::Kind kind, std::size_t expected) : kind_(kind) {
-    slots_.reserve(expected);
-    uses_.reserve(expected);
-  }
-
-  std::vector<dragon::Collision> collisions;
-
-  /// `node` is npos for the runtime's own.
-  void take(std::uint64_t id, const char* role, std::size_t node = npos) {
-    const std::size_t hash = id * 0x9e3779b97f4a7c15 >> 32;
-    const std::size_t first = slots_.find_or_add(hash, [&](std::size_t use) { return uses_[use].id == id; });
-    if (first == uses_.size()) return uses_.push_back({id, role, node, npos});
-    Use& use = uses_[first];
-    if (use.collision == npos) {
-      use.collision = collisions.size();
-      collisions.push_back({kind_, id, {owner(use.role, use.node)}});
-    }
-    collisions[use.collision].owners.push_back(owner(role, node));
-  }
-
- private:
-  struct Use {
-    std::uint64_t id;
-    const char* role;
-    std::size_t node;
-    std::size_t collision;
-  };
-
-  static dragon::Collision::Owner owner(const char* role, std::size_t node) {
-    return {role, node == npos ? std::nullopt : std::optional<std::size_t>(node)};
-  }
-
-  dragon::Collision::Kind kind_;
-  HashSlots slots_;
-  std::vector<Use> uses_;
+/// An ID, and one owner that would get it.
+struct IdClaim {
+  std::uint64_t id;
+  dragon::Collision::Owner owner;
 };
+
+/// Appends the IDs that are claimed more than once to `collisions`, in the order of their second claims.
+inline void add_collisions(dragon::Collision::Kind kind, const std::vector<IdClaim>& claims,
+                           std::vector<dragon::Collision>& collisions) {
+  std::unordered_map<std::uint64_t, const IdClaim*> first_claims(claims.size());
+  std::unordered_map<std::uint64_t, std::size_t> positions;  // In `collisions`.
+  for (const IdClaim& claim : claims) {
+    const auto [first, is_first] = first_claims.try_emplace(claim.id, &claim);
+    if (is_first) continue;
+    const auto [position, is_second] = positions.try_emplace(claim.id, collisions.size());
+    if (is_second) collisions.push_back({kind, claim.id, {first->second->owner}});
+    collisions[position->second].owners.push_back(claim.owner);
+  }
+}
 
 }  // namespace jobmeta::inline v0_2::detail
 
@@ -87,26 +69,29 @@ namespace jobmeta::inline v0_2::dragon {
 /// The collisions among the IDs of a job whose node i has `job_host_ids[i]`: those from host IDs, those from
 /// node indices (with one gateway channel each) and the runtime's own. Channels come first.
 /// Takes linear time.
-inline std::vector<Collision> audit_host_ids(const std::vector<std::uint64_t>& job_host_ids) {
-  detail::IdLedger channels(Collision::Kind::channel, 8 * job_host_ids.size() + 5);
-  detail::IdLedger pools(Collision::Kind::pool, 5 * job_host_ids.size() + 1);
-  channels.take(GS_INPUT_CUID.value, "GS_INPUT_CUID");
-  channels.take(FE_CUID.value, "FE_CUID");
-  channels.take(FE_GW_CUID.value, "FE_GW_CUID");
-  channels.take(FE_LOCAL_IN_CUID.value, "FE_LOCAL_IN_CUID");
-  channels.take(FE_LOCAL_OUT_CUID.value, "FE_LOCAL_OUT_CUID");
-  pools.take(FE_OVERLAY_TRANSPORT_AGENT_MUID.value, "FE_OVERLAY_TRANSPORT_AGENT_MUID");
+[[nodiscard]] inline std::vector<Collision> audit_host_ids(const std::vector<std::uint64_t>& job_host_ids) {
+  std::vector<detail::IdClaim> channels;
+  std::vector<detail::IdClaim> pools;
+  std::optional<std::size_t> node;
+  const auto claim = [&]<class IdType>(std::string_view role, IdType id) {
+    if constexpr (std::same_as<IdType, Cuid>) channels.push_back({id.value, {role, node}});
+    if constexpr (std::same_as<IdType, Muid>) pools.push_back({id.value, {role, node}});
+  };
+  claim("GS_INPUT_CUID", GS_INPUT_CUID);
+  claim("FE_CUID", FE_CUID);
+  claim("FE_GW_CUID", FE_GW_CUID);
+  claim("FE_LOCAL_IN_CUID", FE_LOCAL_IN_CUID);
+  claim("FE_LOCAL_OUT_CUID", FE_LOCAL_OUT_CUID);
+  claim("FE_OVERLAY_TRANSPORT_AGENT_MUID", FE_OVERLAY_TRANSPORT_AGENT_MUID);
   for (std::size_t i = 0; i < job_host_ids.size(); ++i) {
-    const auto take = [&]<class Tag>(const char* role, Id<Tag> id) {
-      if constexpr (!std::same_as<Id<Tag>, Puid>) {
-        (std::same_as<Id<Tag>, Cuid> ? channels : pools).take(id.value, role, i);
-      }
-    };
-    host_ids(job_host_ids[i]).for_each(take);
-    node_ids(i).for_each(take);
+    node = i;
+    host_ids(job_host_ids[i]).for_each(claim);
+    node_ids(i).for_each(claim);
   }
-  for (Collision& collision : pools.collisions) channels.collisions.push_back(std::move(collision));
-  return std::move(channels.collisions);
+  std::vector<Collision> collisions;
+  detail::add_collisions(Collision::Kind::channel, channels, collisions);
+  detail::add_collisions(Collision::Kind::pool, pools, collisions);
+  return collisions;
 }
 
 }  // namespace jobmeta::inline v0_2::dragon

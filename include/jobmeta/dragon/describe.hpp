@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/dragon/ranges.hpp"
 
 namespace jobmeta::inline v0_2::dragon {
@@ -26,12 +27,12 @@ class Description {
     }
   }
 
-  constexpr std::size_t size() const { return size_; }
-  constexpr const Match* begin() const { return matches_.data(); }
-  constexpr const Match* end() const { return matches_.data() + size_; }
+  [[nodiscard]] constexpr std::size_t size() const { return size_; }
+  [[nodiscard]] constexpr const Match* begin() const { return matches_.data(); }
+  [[nodiscard]] constexpr const Match* end() const { return matches_.data() + size_; }
 
   /// For people: "local services channel of node 3".
-  std::string text() const {
+  [[nodiscard]] std::string text() const {
     std::string out;
     for (const Match& match : *this) {
       detail::append_item(out, "; ", match.range);
@@ -47,7 +48,7 @@ class Description {
 
 /// Every range that holds `id`, each with the node that owns it there.
 template <class Tag>
-constexpr Description describe(Id<Tag> id) {
+[[nodiscard]] constexpr Description describe(Id<Tag> id) {
   return Description(id);
 }
 

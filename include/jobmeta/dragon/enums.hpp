@@ -3,6 +3,7 @@
 #include <array>
 #include <string_view>
 
+#include "jobmeta/core/arguments.hpp"
 #include "jobmeta/core/detail/choices.hpp"
 
 namespace jobmeta::inline v0_2::dragon {
@@ -45,14 +46,15 @@ struct DragonWords<dragon::PMIBackend> {
 namespace jobmeta::inline v0_2::dragon {
 
 /// Dragon's word for an enumerator.
-template <class Enum, class Words = detail::DragonWords<Enum>, auto = Words::what.size()>
-constexpr std::string_view to_string(Enum value) {
-  return detail::name_of(value, Words::table);
+template <class Enum>
+requires requires { detail::DragonWords<Enum>::table; }
+[[nodiscard]] constexpr std::string_view to_string(Enum value) {
+  return detail::name_of(value, detail::DragonWords<Enum>::table);
 }
 
 /// The enumerator for a word in any letter case: `from_str<PMIBackend>("pmix")`. Throws ValueError.
 template <class Enum>
-Enum from_str(std::string_view word) {
+[[nodiscard]] Enum from_str(TextView word) {
   return detail::choose(detail::DragonWords<Enum>::what, word, detail::DragonWords<Enum>::table).value;
 }
 

@@ -1,36 +1,16 @@
 #pragma once
 
 #include <compare>
+#include <cstddef>
 #include <cstdint>
-#include <string_view>
-#include <type_traits>
+#include <functional>
 
-#include "jobmeta/core/detail/text.hpp"
-#include "jobmeta/core/error.hpp"
+#include "jobmeta/core/concepts.hpp"
+#include "jobmeta/dragon/detail/checked.hpp"
 
-namespace jobmeta::inline v0_2 {
-namespace detail {
+#include "jobmeta/dragon/detail/host_device.hpp"
 
-/// Not constexpr, so that a bad argument in a constant expression is a compile error that shows this name.
-[[noreturn]] inline void dragon_argument_is_out_of_range(std::string_view what, const Piece& found,
-                                                         std::uint64_t first, std::uint64_t last) {
-  throw ValueError(cat({what, ": expected ", first, " to ", last, ", found ", found}));
-}
-
-/// `value`, if it lies in [first, last]. Throws ValueError otherwise.
-template <Integer T>
-constexpr std::uint64_t checked(std::string_view what, T value, std::uint64_t first = 0,
-                                std::uint64_t last = UINT64_MAX) {
-  const auto bits = static_cast<std::uint64_t>(value);
-  bool negative = false;
-  if constexpr (std::is_signed_v<T>) negative = value < 0;
-  if (negative || bits < first || bits > last) dragon_argument_is_out_of_range(what, value, first, last);
-  return bits;
-}
-
-}  // namespace detail
-
-namespace dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 /// An eight-byte ID of one kind. It converts to no other kind and to no integer; `value` is the number.
 template <class Tag>
@@ -40,12 +20,18 @@ struct Id {
   constexpr Id() = default;
 
   /// Throws ValueError for a negative number.
-  template <detail::Integer T>
-  constexpr explicit Id(T number) : value(detail::checked("ID", number)) {}
+  template <Integer T>
+  JOBMETA_HOST_DEVICE constexpr explicit Id(T number) : value(detail::checked("ID", number)) {}
 
   constexpr auto operator<=>(const Id&) const = default;
 
-  template <detail::OutputStream Stream>
+  // These are spelled out because device code cannot use the result of <=>.
+  friend JOBMETA_HOST_DEVICE constexpr bool operator<(Id a, Id b) { return a.value < b.value; }
+  friend JOBMETA_HOST_DEVICE constexpr bool operator<=(Id a, Id b) { return a.value <= b.value; }
+  friend JOBMETA_HOST_DEVICE constexpr bool operator>(Id a, Id b) { return a.value > b.value; }
+  friend JOBMETA_HOST_DEVICE constexpr bool operator>=(Id a, Id b) { return a.value >= b.value; }
+
+  template <OutputStream Stream>
   friend Stream& operator<<(Stream& stream, Id id) {
     stream << id.value;
     return stream;
@@ -63,14 +49,17 @@ struct Bounds {
   IdType first;
   IdType end;
 
-  constexpr bool contains(IdType id) const { return first <= id && id < end; }
+  [[nodiscard]] JOBMETA_HOST_DEVICE constexpr bool contains(IdType id) const {
+    return first <= id && id < end;
+  }
   constexpr bool operator==(const Bounds&) const = default;
 };
 
-}  // namespace dragon
-}  // namespace jobmeta::inline v0_2
+}  // namespace jobmeta::inline v0_2::dragon
 
 template <class Tag>
 struct std::hash<jobmeta::dragon::Id<Tag>> {
   std::size_t operator()(jobmeta::dragon::Id<Tag> id) const { return std::hash<std::uint64_t>{}(id.value); }
 };
+
+#undef JOBMETA_HOST_DEVICE

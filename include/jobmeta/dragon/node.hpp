@@ -1,24 +1,13 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-
+#include "jobmeta/dragon/boot_id.hpp"
 #include "jobmeta/dragon/cuid.hpp"
 #include "jobmeta/dragon/muid.hpp"
 #include "jobmeta/dragon/puid.hpp"
 
-namespace jobmeta::inline v0_2 {
-namespace detail {
+#include "jobmeta/dragon/detail/host_device.hpp"
 
-[[noreturn]] inline void boot_id_is_malformed(std::string_view text) {
-  throw ValueError(
-      cat({"boot ID: expected a UUID of at least 16 hexadecimal digits, found ", excerpt(text)}));
-}
-
-}  // namespace detail
-
-namespace dragon {
+namespace jobmeta::inline v0_2::dragon {
 
 /// The IDs that follow from a node's index.
 struct NodeIds {
@@ -52,8 +41,8 @@ struct NodeIds {
 };
 
 /// All of them in one call. Throws ValueError for an index outside [0, MAX_NODES).
-template <detail::Integer Count = int>
-constexpr NodeIds node_ids(detail::Integer auto index, Count num_gw_channels = 1) {
+template <Integer Count = int>
+[[nodiscard]] JOBMETA_HOST_DEVICE constexpr NodeIds node_ids(Integer auto index, Count num_gw_channels = 1) {
   return {transport_puid_from_index(index),
           external_puid_bounds(index),
           launcher_cuid_from_index(index),
@@ -88,32 +77,12 @@ struct HostIds {
 };
 
 /// All of them in one call. Throws ValueError for a negative host ID.
-constexpr HostIds host_ids(detail::Integer auto host_id) {
+[[nodiscard]] JOBMETA_HOST_DEVICE constexpr HostIds host_ids(Integer auto host_id) {
   return {be_gw_cuid_from_hostid(host_id), be_fe_cuid_from_hostid(host_id),
           be_local_cuid_in_from_hostid(host_id), be_local_cuid_out_from_hostid(host_id),
           be_pool_muid_from_hostid(host_id)};
 }
 
-/// The host ID that Dragon derives from a Linux boot ID or a Kubernetes pod UID. Throws ValueError.
-constexpr std::uint64_t host_id_from_boot_id(std::string_view boot_id) {
-  // Dragon folds the last 16 digits in base 17, and counts a to f as 0 to 5.
-  constexpr std::size_t kept = 16;
-  const std::string_view text = detail::trim(boot_id);
-  std::uint64_t host_id = 0;
-  std::uint64_t weight = 1;
-  std::size_t digits = 0;
-  for (std::size_t i = text.size(); i-- > 0;) {
-    const char c = detail::to_lower(text[i]);
-    if (c == '-') continue;
-    if (!detail::is_digit(c) && (c < 'a' || c > 'f')) detail::boot_id_is_malformed(boot_id);
-    if (digits++ < kept) {
-      host_id += weight * static_cast<std::uint64_t>(c - (detail::is_digit(c) ? '0' : 'a'));
-    }
-    weight *= 17;
-  }
-  if (digits < kept) detail::boot_id_is_malformed(boot_id);
-  return host_id;
-}
+}  // namespace jobmeta::inline v0_2::dragon
 
-}  // namespace dragon
-}  // namespace jobmeta::inline v0_2
+#undef JOBMETA_HOST_DEVICE

@@ -6,6 +6,9 @@
 #include <string_view>
 
 #include "jobmeta/dragon/constants.hpp"
+#include "jobmeta/dragon/detail/checked.hpp"
+
+#include "jobmeta/dragon/detail/host_device.hpp"
 
 namespace jobmeta::inline v0_2::dragon {
 
@@ -17,30 +20,35 @@ struct Range {
   std::uint64_t size = 0;
   std::uint64_t per_node = 0;
 
-  constexpr IdType last() const { return IdType{first.value + (size - 1)}; }
-  constexpr bool contains(IdType id) const { return id.value - first.value < size; }
+  [[nodiscard]] JOBMETA_HOST_DEVICE constexpr IdType last() const { return IdType{first.value + (size - 1)}; }
+  [[nodiscard]] JOBMETA_HOST_DEVICE constexpr bool contains(IdType id) const {
+    return id.value - first.value < size;
+  }
 
   /// The first ID of node `index`. Throws ValueError if any of its IDs would leave the range.
-  template <detail::Integer T>
-  constexpr IdType of_node(T index) const {
-    const std::uint64_t nodes = size / per_node < MAX_NODES ? size / per_node : MAX_NODES;
+  template <Integer T>
+  [[nodiscard]] JOBMETA_HOST_DEVICE constexpr IdType of_node(T index) const {
+    if (per_node == 0)
+      detail::dragon_argument_is_out_of_range(name, ": this range does not tie its IDs to nodes");
+    const std::uint64_t nodes =
+        size / per_node < MAX_NODES ? size / per_node : MAX_NODES;  // Kernels lack std::min.
     return IdType{first.value + detail::checked("node index", index, 0, nodes - 1) * per_node};
   }
 
   /// The node that owns `id`, if one does.
-  constexpr std::optional<std::uint64_t> node_of(IdType id) const {
+  [[nodiscard]] constexpr std::optional<std::uint64_t> node_of(IdType id) const {
     if (per_node == 0 || !contains(id) || (id.value - first.value) / per_node >= MAX_NODES) return {};
     return (id.value - first.value) / per_node;
   }
 
   /// How far into the range `id` lies. Throws ValueError if it is outside.
-  constexpr std::uint64_t offset_of(IdType id) const {
+  [[nodiscard]] JOBMETA_HOST_DEVICE constexpr std::uint64_t offset_of(IdType id) const {
     return detail::checked(name, id.value, first.value, last().value) - first.value;
   }
 
   /// Dragon's (first + key) mod (first + size), which can land below `first`. The modulus is a power of two,
   /// so 64-bit wrap-around in `key` does not change the result.
-  constexpr IdType wrapped(std::uint64_t key) const {
+  [[nodiscard]] JOBMETA_HOST_DEVICE constexpr IdType wrapped(std::uint64_t key) const {
     return IdType{(first.value + key) % (first.value + size)};
   }
 };
@@ -95,21 +103,23 @@ inline constexpr Range<Muid> user_pool{"user pool", FIRST_MUID, 1ULL << 63};
 inline constexpr Range<Guid> user_group{"user group", FIRST_GUID, 1ULL << 63};
 
 /// All ranges of an ID's kind, in ascending order.
-constexpr auto like(Puid /*id*/) {
+[[nodiscard]] constexpr auto like(Puid /*id*/) {
   return std::array{launcher_process, global_services_process, transport_process, user_process,
                     external_process};
 }
-constexpr auto like(Cuid /*id*/) {
+[[nodiscard]] constexpr auto like(Cuid /*id*/) {
   return std::array{global_services_channel, attach_channel,        pmod_channel,       user_managed_channel,
                     front_end_channel,       transport_channel,     be_fe_channel,      launcher_channel,
                     gateway_channel,         logging_channel,       be_gateway_channel, be_local_channel,
                     localservices_channel,   process_local_channel, user_channel};
 }
-constexpr auto like(Muid /*id*/) {
+[[nodiscard]] constexpr auto like(Muid /*id*/) {
   return std::array{infrastructure_pool, local_pool,   front_end_pool, be_pool,
                     logging_pool,        default_pool, user_pool};
 }
-constexpr auto like(Guid /*id*/) { return std::array{user_group}; }
+[[nodiscard]] constexpr auto like(Guid /*id*/) { return std::array{user_group}; }
 
 }  // namespace ranges
 }  // namespace jobmeta::inline v0_2::dragon
+
+#undef JOBMETA_HOST_DEVICE
