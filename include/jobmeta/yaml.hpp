@@ -38,12 +38,10 @@ class YamlEvents final : public YAML::EventHandler {
     if (out_.position() == 0) visit(mark);
     const std::optional<YAML::Mark> key = key_;
     start_value(anchor);
-    if (source_.is_wide()) {
-      const bool is_at_next_key = key && mark.column <= key->column;
-      return is_at_next_key ? out_.commented_out() : out_.null();
-    }
-    if (source_.spells_null(offset(mark))) return out_.null();
-    if (key && source_.has_comment(offset(*key), offset(mark))) return out_.commented_out();
+    const bool is_at_next_key = key && mark.column <= key->column;
+    const bool is_spelled_out = source_.is_wide() ? !is_at_next_key : source_.spells_null(offset(mark));
+    if (is_spelled_out) return out_.null();
+    if (key && source_.has_lost_value(offset(*key), offset(mark))) return out_.commented_out();
     out_.blank();
   }
 

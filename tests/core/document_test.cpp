@@ -122,12 +122,12 @@ TEST_CASE("a YAML null tells how it was written", "[core]") {
     CAPTURE(text);
     CHECK(spelling(text) == "null");
   }
-  for (const char* text :
-       {"a:", "a:\nnull: 1", "a:\nnullable: 1", "a:\n# b: 1\n", "{a: , b: 1} # why", "-\n- ~"}) {
+  for (const char* text : {"a:", "a:\nnull: 1", "a: # see #12", "a: ## why", "a: #\r\n", "a:\nnullable: 1",
+                           "a:\n# b: 1\n", "{a: , b: 1} # why", "-\n- ~"}) {
     CAPTURE(text);
     CHECK(spelling(text) == "blank");
   }
-  for (const char* text : {"a: #1234", "é:\t# why\r\nb: 1", "{a: #1234\n}"}) {
+  for (const char* text : {"a: #1234", "é:\t#why\r\nb: 1", "{a: #1234\n}"}) {
     CAPTURE(text);
     CHECK(spelling(text) == "comment");
   }
@@ -138,6 +138,7 @@ TEST_CASE("a YAML null tells how it was written", "[core]") {
   };
   CHECK(spelling(utf16("a: #1234\nb: 1\n")) == "comment");
   CHECK(spelling(utf16("a: #1234")) == "comment");
+  CHECK(spelling(utf16("a: # why\nb: '#SBATCH'")) == "blank");
   CHECK(spelling(utf16("a: null\n")) == "null");
 }
 

@@ -90,8 +90,8 @@ class Document::Node {
     return entry().spelling == detail::Spelling::blank || is_commented_out();
   }
 
-  /// Whether it is blank with a comment in its place, as in `account: #1234`. In a UTF-16 or UTF-32 file the
-  /// comment cannot be seen, so every blank counts.
+  /// Whether it is blank because its text became a comment, as in `account: #1234`. A remark, which has a
+  /// space after the #, does not count. In a UTF-16 or UTF-32 file, one such value makes every blank count.
   [[nodiscard]] bool is_commented_out() const { return entry().spelling == detail::Spelling::commented_out; }
 
   /// Whether this is text that YAML wrote without quotes, so that other readers may give it a type.

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/detail/utf8.hpp"
@@ -75,9 +76,14 @@ class YamlSource {
   explicit YamlSource(std::string_view text) : text_(text), is_wide_(contains(text, '\0')) {
     skip(text_, byte_order_mark);
     is_unicode_ = is_wide_ || is_utf8(text_);
+    if (!is_wide_) return;
+    std::string narrow(text);
+    std::erase(narrow, '\0');
+    const std::vector<std::string_view> lines = split(narrow, "\n");
+    wide_has_lost_value_ = std::any_of(lines.begin(), lines.end(), ends_in_lost_value);
   }
 
-  /// Whether it is UTF-16 or UTF-32. The parser's offsets are then of no use, and every line looks empty.
+  /// Whether it is UTF-16 or UTF-32. The parser's offsets are then of no use.
   bool is_wide() const { return is_wide_; }
 
   /// False if it has bytes of an encoding such as Latin-1, be it only in a comment.
@@ -92,11 +98,13 @@ class YamlSource {
     return rest.empty() || contains("\r\n#,]}", rest.front());
   }
 
-  /// Whether a comment follows the key at `key_offset`, whose blank value the parser reports at `offset`.
-  bool has_comment(std::size_t key_offset, std::size_t offset) const {
+  /// Whether a comment that looks like a value, `#1234` and not `# a remark`, follows the key at
+  /// `key_offset`. The parser has reported its blank value at `offset`. In a wide file, any key with such a
+  /// comment counts.
+  bool has_lost_value(std::size_t key_offset, std::size_t offset) const {
+    if (is_wide_) return wide_has_lost_value_;
     const std::string_view entry = from(key_offset).substr(0, offset - key_offset);
-    const std::string_view line = entry.substr(0, entry.find('\n'));
-    return contains(line, " #") || contains(line, "\t#");
+    return ends_in_lost_value(entry.substr(0, entry.find('\n')));
   }
 
   /// Whether the scalar at `offset` is like `! grep x`, whose mark YAML drops as an empty tag.
@@ -112,6 +120,13 @@ class YamlSource {
     return is_wide_ ? "" : text_.substr(std::min(offset, text_.size()));
   }
 
+  static bool ends_in_lost_value(std::string_view line) {
+    const std::size_t comment = std::min(line.find(" #"), line.find("\t#"));
+    if (comment == npos || !trim(line.substr(0, comment)).ends_with(':')) return false;
+    const std::size_t text = line.find_first_not_of('#', comment + 1);
+    return text != npos && !is_blank(line[text]);
+  }
+
   static std::string_view without_anchor(std::string_view rest) {
     if (!rest.starts_with('&')) return rest;
     rest.remove_prefix(std::min(rest.find_first_of(" \t\r\n,]}"), rest.size()));
@@ -122,6 +137,7 @@ class YamlSource {
   std::string_view text_;
   bool is_wide_;
   bool is_unicode_ = true;
+  bool wide_has_lost_value_ = false;
 };
 
 }  // namespace jobmeta::inline v0_2::detail
