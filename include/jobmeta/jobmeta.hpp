@@ -2,6 +2,7 @@
 
 // Everything but mpi.hpp and simdjson.hpp. Needs jobmeta::jobmeta.
 #include "jobmeta/convert.hpp"
+#include "jobmeta/discover.hpp"
 #include "jobmeta/dragon.hpp"
 #include "jobmeta/group.hpp"
 #include "jobmeta/jobs.hpp"

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "jobmeta/group.hpp"
@@ -87,84 +88,102 @@ inline void check_communicator(MPI_Comm communicator) {
   if (is_inter != 0) throw ValueError("expected a communicator, found an intercommunicator");
 }
 
-/// What this rank alone can tell.
-/// MPI knows the ranks, so variables that contradict each other are only noted.
-inline GroupFacts own_mpi_facts(const Environment& environment, const Collective& group, const Group* known) {
-  GroupFacts launch;
-  Finding found(environment, nullptr);
+/// What the launcher says. MPI knows the ranks, so variables that contradict each other are only noted.
+inline GroupFacts launcher_facts(const Environment& environment, std::vector<std::string>& notes) {
   try {
-    const Group discovered = known != nullptr ? *known : discover_core(environment);
-    launch = discovered.facts();
+    return GroupAccess::facts(discover_core(environment));
   } catch (const Error& error) {
-    found.notes.emplace_back(error.what());
+    notes.emplace_back(error.what());
+    return {};
   }
-  const Collective world(MPI_COMM_WORLD);
-  if (world.size == 1 && launch.size > 1 && !launch.roster && !environment.has("TORCHELASTIC_RUN_ID")) {
-    throw InputError(cat(
-        {launch.source, " started ", *launch.size,
-         " tasks, but MPI made each a world of one: this MPI does not "
-         "speak the launcher's protocol. With srun, pass --mpi=pmix for Open MPI or --mpi=pmi2 for MPICH"}));
-  }
-  std::array<char, MPI_MAX_PROCESSOR_NAME> name{};
-  int length = 0;
-  check_mpi(MPI_Get_processor_name(name.data(), &length), "MPI_Get_processor_name");
-  found.host = std::string(name.data(), static_cast<std::size_t>(length));
-  if (!is_host_name(*found.host)) {
-    throw InputError(cat({"expected a host name from MPI, found ", excerpt(*found.host)}));
-  }
-  found.source = "mpi";
-  found.name = launch.name;
-  found.allocation = launch.allocation;
-  found.rank = group.rank;
-  found.size = group.size;
-  found.origins = {{"rank", "MPI_Comm_rank"}, {"size", "MPI_Comm_size"}, {"master_port", "rank 0's launch"}};
-  for (const char* fact : {"local_rank", "local_size", "node_index", "hosts", "master_addr"}) {
-    found.credit(fact, "MPI_Get_processor_name");
-  }
-  found.master_address = found.host;
-  found.master_exposes = launch.master_exposes;
-  found.listen_port = launch.listen_port ? *launch.listen_port : port_for(cat({::getpid()}));
-  // Parts of one world get ports of their own.
-  if (group.size != world.size) {
-    found.listen_port = port_for(cat({*found.listen_port, ".", group.size, ".", world.rank}));
-  }
-  found.read_master("JOBMETA_USE_MASTER_ADDR", "JOBMETA_USE_MASTER_PORT");
-  return std::move(static_cast<GroupFacts&>(found));
 }
 
-inline Group gather_group(MPI_Comm communicator, const Environment& environment, const Group* launch) {
+/// A Valohai member or a torchrun worker may well be a world of one, but a task of any other launcher is not.
+inline void refuse_split_world(const GroupFacts& launcher, const Collective& world,
+                               const Environment& environment) {
+  const LaunchFacts& launch = launcher.launch;
+  const bool is_torchrun_worker = environment.has("TORCHELASTIC_RUN_ID");
+  if (world.size > 1 || launch.size.value <= 1 || launcher.roster || is_torchrun_worker) return;
+  throw InputError(cat({launcher.source, " started ", *launch.size.value,
+                        " tasks, but MPI made each a world of one: this MPI does not speak the launcher's "
+                        "protocol. With srun, pass --mpi=pmix for Open MPI or --mpi=pmi2 for MPICH"}));
+}
+
+inline std::string processor_name() {
+  std::array<char, MPI_MAX_PROCESSOR_NAME> buffer{};
+  int length = 0;
+  check_mpi(MPI_Get_processor_name(buffer.data(), &length), "MPI_Get_processor_name");
+  std::string name(buffer.data(), static_cast<std::size_t>(length));
+  if (!is_host_name(name)) throw InputError("expected a host name from MPI, found " + excerpt(name));
+  return name;
+}
+
+/// The port that this rank would listen on as the master. Parts of one world get ports of their own.
+inline Port own_port(const LaunchFacts& launch, const Collective& group, const Collective& world) {
+  const Port whole = launch.master_port.value.value_or(port_for(cat({::getpid()})));
+  return group.size == world.size ? whole : port_for(cat({whole, ".", group.size, ".", world.rank}));
+}
+
+/// What this rank alone can tell, with itself as the master.
+inline GroupFacts own_mpi_facts(const Environment& environment, const Collective& group, const Group* known) {
+  GroupFacts own{.source = "mpi"};
+  const GroupFacts launcher =
+      known != nullptr ? GroupAccess::facts(*known) : launcher_facts(environment, own.notes);
+  const Collective world(MPI_COMM_WORLD);
+  refuse_split_world(launcher, world, environment);
+  own.name = launcher.name;
+  own.allocation = launcher.allocation;
+  own.master_exposes = launcher.master_exposes;
+  const std::string host = processor_name();
+  const std::string from_names = "MPI_Get_processor_name";
+  own.launch = {.rank = {group.rank, "MPI_Comm_rank"},
+                .size = {group.size, "MPI_Comm_size"},
+                .local_rank = {.from = from_names},
+                .local_size = {.from = from_names},
+                .node_index = {.from = from_names},
+                .host = {host},
+                .hosts = {.from = from_names},
+                .master_address = {host, from_names},
+                .master_port = {own_port(launcher.launch, group, world), "rank 0's launch"}};
+  apply_overrides(own, EnvironmentReader(environment));
+  return own;
+}
+
+inline Group gather_group(MPI_Comm communicator, const Environment& environment, const Group* known) {
   check_communicator(communicator);
   const Collective group(communicator);
   GroupFacts facts;
   std::string problem;
   try {
-    facts = own_mpi_facts(environment, group, launch);
+    facts = own_mpi_facts(environment, group, known);
   } catch (const Error& error) {
     problem = error.what();
   }
   group.raise_together(problem);
 
-  facts.master_address = group.broadcast(*facts.master_address, 0);
-  facts.listen_port = parse_port(group.broadcast(cat({*facts.listen_port}), 0));
-  const std::string names = group.gather_lines(*facts.host + '\n');
+  LaunchFacts& launch = facts.launch;
+  launch.master_address.value = group.broadcast(*launch.master_address.value, 0);
+  launch.master_port.value = parse_port(group.broadcast(cat({*launch.master_port.value}), 0));
+  const std::string names = group.gather_lines(*launch.host.value + '\n');
   HostTally tally;
-  std::vector<Place> places;
-  for (std::string_view rest = names; !rest.empty();) places.push_back(tally.add(take_until(rest, '\n')));
+  std::vector<RankPlace> places;
+  for (const std::string_view name : split(names, "\n")) places.push_back(tally.add(name));
   facts.place_ranks(tally.hosts(), Layout(std::move(places)));
-  return Group(std::move(facts));
+  return GroupAccess::make(std::move(facts));
 }
 
 }  // namespace detail
 
 /// The full Group of a communicator, with every rank's host, node index and local rank. Collective: all its
 /// ranks must call it, and a fault on one is thrown on all. It never initialises or finalises MPI.
-inline Group group_from(MPI_Comm communicator, const Environment& environment = Environment::current()) {
+[[nodiscard]] inline Group group_from(MPI_Comm communicator,
+                                      const Environment& environment = Environment::current()) {
   return detail::gather_group(communicator, environment, nullptr);
 }
 
 /// The same, with the name, allocation and port of `launch`. Pass discover() inside a Valohai task, whose
 /// file this header cannot read.
-inline Group group_from(MPI_Comm communicator, const Group& launch) {
+[[nodiscard]] inline Group group_from(MPI_Comm communicator, const Group& launch) {
   return detail::gather_group(communicator, Environment::current(), &launch);
 }
 

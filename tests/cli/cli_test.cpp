@@ -71,6 +71,7 @@ TEST_CASE("bad usage exits 2 and bad input 1, with nothing on standard output", 
   check_refused("jobmeta env --port 70000", 1, "--port: expected a port");
   check_refused("jobmeta group --file none.json", 1, "none.json: cannot open");
   check_refused("jobmeta hostlist expand 'n[3-1]'", 1, "position 3");
+  check_refused("jobmeta hostlist compress - <.", 1, "standard input: cannot read");
   check_refused("jobmeta script slurm tiem=1h", 1, "did you mean \"time\"");
   for (const char* words : {"--help", "hostlist expand --help", "submit --help"}) {
     CHECK_HAS(cli(cat({"jobmeta ", words})).checked(), "[OPTIONS]");
@@ -83,6 +84,14 @@ TEST_CASE("a failed write is a failure", "[cli]") {
   check_refused("set -o pipefail; trap '' PIPE; jobmeta hostlist expand 'n[1-9999999]' | true", 1,
                 "Broken pipe");
   check_refused("jobmeta submit local -- true >/dev/full", 1, "was submitted, but");
+}
+
+TEST_CASE("running out of memory in a parser names the file", "[limits]") {
+  for (const char* name : {"a.json", "a.yaml"}) {
+    const std::string big = cat({"(echo [; yes '[[]],' | head -c 30000000; echo 0]) >", name});
+    check_refused(cat({big, "; ulimit -v 150000; jobmeta group --file ", name}), 1,
+                  cat({name, ": there is not enough memory"}));
+  }
 }
 
 TEST_CASE("input past a limit is refused in little memory", "[limits]") {

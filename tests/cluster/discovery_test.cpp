@@ -18,23 +18,33 @@ std::string in_job(const Folder& folder, const std::string& options, const std::
 
 TEST_CASE("discovery agrees with MPI, and the ranks connect to the master", "[slurm]") {
   const Folder folder;
-  for (const std::string& row : split(R"(
-slurm met|srun --mpi=pmix probe.openmpi
-slurm met|srun --mpi=pmi2 -m cyclic probe.mpich
-slurm met|srun --mpi=pmi2 -m plane=2 probe.mpich
-slurm met|srun --mpi=pmi2 -N2 -n3 -r1 probe.mpich
-slurm met-through-mpi|srun --mpi=pmi2 -n3 -m arbitrary -w node03,node01,node02 probe.mpich
-openmpi met-through-mpi|mpirun.openmpi --map-by node probe.openmpi
-openmpi met|mpirun.openmpi -n 2 probe.openmpi
-mpich met-through-mpi|mpiexec.mpich probe.mpich
-torchrun met|export RANK=0 WORLD_SIZE=9 MASTER_ADDR=node01 MASTER_PORT=29500; srun --mpi=pmi2 sh -c 'RANK=$SLURM_PROCID exec probe.mpich'
-slurm met|mpiexec.mpich -n 1 -launcher fork -hosts localhost srun --mpi=pmi2 --overlap -n9 probe.mpich
-slurm met|mpirun.openmpi -n 1 sbatch -Q -W -N1 -n2 -w node04 -o in --wrap 'srun -n2 --mpi=pmi2 --ntasks-per-node=2 probe.mpich' && cat in)")) {
-    CAPTURE(row);
-    const Strings lines =
-        split(in_job(folder, "-N3 --ntasks-per-node=3 -w node[01-03]", row.substr(row.find('|') + 1)));
+  struct Launch {
+    std::string says;
+    std::string command;
+  };
+  const std::vector<Launch> launches{
+      {"slurm met", "srun --mpi=pmix probe.openmpi"},
+      {"slurm met", "srun --mpi=pmi2 -m cyclic probe.mpich"},
+      {"slurm met", "srun --mpi=pmi2 -m plane=2 probe.mpich"},
+      {"slurm met", "srun --mpi=pmi2 -N2 -n3 -r1 probe.mpich"},
+      {"slurm met-through-mpi", "srun --mpi=pmi2 -n3 -m arbitrary -w node03,node01,node02 probe.mpich"},
+      {"openmpi met-through-mpi", "mpirun.openmpi --map-by node probe.openmpi"},
+      {"openmpi met", "mpirun.openmpi -n 2 probe.openmpi"},
+      {"mpich met-through-mpi", "mpiexec.mpich probe.mpich"},
+      {"torchrun met",
+       "export RANK=0 WORLD_SIZE=9 MASTER_ADDR=node01 MASTER_PORT=29500; srun --mpi=pmi2 sh -c "
+       "'RANK=$SLURM_PROCID exec probe.mpich'"},
+      {"slurm met",
+       "mpiexec.mpich -n 1 -launcher fork -hosts localhost srun --mpi=pmi2 --overlap -n9 probe.mpich"},
+      {"slurm met",
+       "mpirun.openmpi -n 1 sbatch -Q -W -N1 -n2 -w node04 -o in --wrap 'srun -n2 --mpi=pmi2 "
+       "--ntasks-per-node=2 probe.mpich' && cat in"},
+  };
+  for (const Launch& launch : launches) {
+    CAPTURE(launch.command);
+    const Strings lines = split(in_job(folder, "-N3 --ntasks-per-node=3 -w node[01-03]", launch.command));
     CHECK(lines.size() >= 2);
-    for (const std::string& line : lines) CHECK(line.starts_with(row.substr(0, row.find('|')) + " node0"));
+    for (const std::string& line : lines) CHECK(line.starts_with(launch.says + " node0"));
   }
   CHECK(bash(folder, "mpiexec.mpich -n 2 probe.mpich").output == "mpich met head\nmpich met head\n");
 }

@@ -21,7 +21,7 @@ inline void expect(bool holds, const char* what) {
 template <class Step>
 void attempt(const Step& step) {
   try {
-    step();
+    static_cast<void>(step());
   } catch (const Error&) {
     return;
   }
@@ -38,16 +38,16 @@ void insist(const Step& step) {
 }
 
 inline void use(const Group& group) {
-  attempt([&] { export_lines(jobmeta_variables(group)); });
-  attempt([&] { export_lines(torch_variables(group)); });
-  attempt([&] { export_lines(jax_variables(group)); });
+  attempt([&] { return export_lines(jobmeta_variables(group)); });
+  attempt([&] { return export_lines(torch_variables(group)); });
+  attempt([&] { return export_lines(jax_variables(group)); });
   attempt([&] {
     expect(group.self().rank == group.known_rank() && group.master().is_master(), "self and master");
   });
   if (group.known_size() > 1000 || (group.has_hosts() && group.hosts().size() > 1000)) return;
-  attempt([&] { hostfile(group, HostfileFormat::mpich); });
-  attempt([&] { tensorflow_variables(group); });
-  attempt([&] { dump_group<Json>(group); });
+  attempt([&] { return hostfile(group, HostfileFormat::mpich); });
+  attempt([&] { return tensorflow_variables(group); });
+  attempt([&] { return dump_group<Json>(group); });
 }
 
 inline void group_schema(std::string_view text) {
@@ -66,10 +66,12 @@ inline void machine_schema(std::string_view text) {
   }
   const Computer computer = text.starts_with('{') ? parse_computer<Json>(text) : parse_computer<Yaml>(text);
   const std::string saved = dump_computer<Json>(computer);
-  const std::string script = computer.script({}, {"a", ":"});
+  Settings given;
+  for (const std::string& name : computer.missing()) given.push_back({name, "1"});
+  const std::string script = computer.script(given, {"a", ":"});
   insist([&] {
-    expect(parse_computer<Json>(saved).script({}, {"a", ":"}) == script, "JSON round trip");
-    expect(parse_computer<Yaml>(dump_computer<Yaml>(computer)).script({}, {"a", ":"}) == script,
+    expect(parse_computer<Json>(saved).script(given, {"a", ":"}) == script, "JSON round trip");
+    expect(parse_computer<Yaml>(dump_computer<Yaml>(computer)).script(given, {"a", ":"}) == script,
            "YAML round trip");
   });
 }
@@ -92,7 +94,7 @@ inline void counts(std::string_view text) {
   const detail::Layout layout(all, plane);
   insist([&] {
     for (const int rank : {0, all.total() / 2, all.total() - 1}) {
-      const detail::Place place = layout.place(rank);
+      const detail::RankPlace place = layout.place(rank);
       expect(place.local_rank >= 0 && place.local_rank < all[static_cast<std::size_t>(place.node_index)],
              "place");
     }
@@ -125,12 +127,12 @@ inline void formula(std::string_view text) {
 
 inline void job_template(std::string_view text) {
   const Computer computer = parse_template(text);
-  attempt([&] { computer.script({}, {"a"}); });
+  attempt([&] { return computer.script({}, {"a"}); });
   Settings all;
   for (const std::string& name : computer.arguments()) {
     all.push_back({name, all.size() % 2 == 0 ? "3" : "it's"});
   }
-  computer.script(all);
+  attempt([&] { return computer.script(all); });
 }
 
 inline void request(std::string_view text) {
@@ -140,7 +142,7 @@ inline void request(std::string_view text) {
     given.push_back({name, line});
   }
   for (const std::string& name : scheduler_names()) {
-    attempt([&] { Computer({.scheduler = name}).script(given, {"a"}); });
+    attempt([&] { return Computer({.scheduler = name}).script(given, {"a"}); });
   }
 }
 
@@ -164,7 +166,7 @@ inline void job_id(std::string_view text) {
     const auto job = detail::find_job_id(scheduler, text);
     if (job) insist([&] { expect(JobId::parse(job->text()).id == job->id, "round trip"); });
   }
-  JobId::parse(text);
+  attempt([&] { return JobId::parse(text); });
 }
 
 struct Target {

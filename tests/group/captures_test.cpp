@@ -31,31 +31,38 @@ Capture load_capture(const std::filesystem::path& path) {
   return capture;
 }
 
-template <class T>
-void check_if_known(const std::optional<T>& value, const std::string& truth) {
-  if (value) CHECK(cat({*value}) == truth);
-}
+/// How often each fact was known.
+using Known = std::map<std::string, int>;
 
-void check_launch(const std::vector<Capture>& launch) {
+void check_launch(const std::vector<Capture>& launch, Known& known) {
+  const auto check_if_known = [&](const char* fact, const auto& value, const std::string& truth) {
+    if (!value) return;
+    CAPTURE(fact);
+    CHECK(cat({*value}) == truth);
+    ++known[fact];
+  };
   std::set<std::pair<std::optional<std::string>, std::optional<Port>>> masters;
   for (const auto& [command, truth, group] : launch) {
-    CHECK(cat({group.rank(), "/", group.size()}) == truth.at("rank") + "/" + truth.at("size"));
-    check_if_known(group.local_rank(), truth.at("local_rank"));
-    check_if_known(group.local_size(), truth.at("local_size"));
-    check_if_known(group.self().host, truth.at("node"));
-    check_if_known(group.master_address(), truth.at("rank0_node"));
+    CHECK(cat({group.rank()}) == truth.at("rank"));
+    CHECK(cat({group.size()}) == truth.at("size"));
+    check_if_known("local rank", group.local_rank(), truth.at("local_rank"));
+    check_if_known("local size", group.local_size(), truth.at("local_size"));
+    check_if_known("host", group.self().host, truth.at("node"));
+    check_if_known("master", group.master_address(), truth.at("rank0_node"));
     if (group.node_index() && group.has_hosts()) {
       CHECK(group.hosts()[static_cast<std::size_t>(*group.node_index())].name == truth.at("node"));
+      ++known["node index"];
     }
     if (group.size() == 1) continue;
     if (contains(command, ": srun") && !contains(command, "arbitrary")) CHECK(group.master_address());
     masters.emplace(group.master_address(), group.master_port());
     for (const Capture& other : launch) {
       const Member member = group.member(other.group.rank());
-      check_if_known(member.host, other.truth.at("node"));
-      check_if_known(member.local_rank, other.truth.at("local_rank"));
+      check_if_known("a peer's host", member.host, other.truth.at("node"));
+      check_if_known("a peer's local rank", member.local_rank, other.truth.at("local_rank"));
       if (group.has_hosts()) {
-        check_if_known(group.hosts().slots(group.hosts().find(other.truth.at("node")).value()),
+        check_if_known("a host's slots",
+                       group.hosts().slots(group.hosts().find(other.truth.at("node")).value()),
                        other.truth.at("local_size"));
       }
     }
@@ -65,6 +72,7 @@ void check_launch(const std::vector<Capture>& launch) {
 
 TEST_CASE("in the environments of real processes every value is right or unknown", "[group]") {
   std::size_t processes = 0;
+  Known known;
   for (const auto& folder : std::filesystem::directory_iterator(source_path("tests/data/envs"))) {
     if (!folder.is_directory()) continue;
     CAPTURE(folder.path().filename().string());
@@ -72,10 +80,19 @@ TEST_CASE("in the environments of real processes every value is right or unknown
     for (const auto& file : std::filesystem::directory_iterator(folder)) {
       if (file.path().extension() == ".env") launch.push_back(load_capture(file.path()));
     }
-    check_launch(launch);
+    check_launch(launch, known);
     processes += launch.size();
   }
   CHECK(processes == 139);
+  // An answer that turns into "unknown" is not wrong, so only these counts would show the loss.
+  CHECK(known["local rank"] == 139);
+  CHECK(known["local size"] == 139);
+  CHECK(known["host"] == 139);
+  CHECK(known["node index"] == 101);
+  CHECK(known["master"] == 97);
+  CHECK(known["a peer's host"] == 400);
+  CHECK(known["a peer's local rank"] == 397);
+  CHECK(known["a host's slots"] == 399);
 }
 
 TEST_CASE("real jobs give their hosts, and ports of their own", "[group]") {

@@ -25,7 +25,9 @@ TEST_CASE("outside every launcher a process is a group of one", "[group]") {
   const Group group = discover(Environment().set_host_name("laptop"));
   CHECK(summary(group) == "single 0/1 local 0/1 master localhost");
   CHECK(listed(group.hosts()) == "laptop:1");
-  CHECK((group.is_master() && !group.is_distributed() && !group.has_allocation()));
+  CHECK(group.is_master());
+  CHECK_FALSE(group.is_distributed());
+  CHECK_FALSE(group.has_allocation());
   CHECK(found("WORLD_SIZE=8 MASTER_ADDR=elsewhere JOB_ID=5 JOBMETA_RANK=3") ==
         "single 0/1 local 0/1 master localhost");
 }
@@ -89,7 +91,8 @@ TEST_CASE("Slurm cases that other tools get wrong", "[group]") {
   CHECK_FAILS(discovered("SLURM_JOB_NODELIST=blade-[001-"), InputError, "SLURM_JOB_NODELIST: host list");
   CHECK(found("SLURM_STEP_TASKS_PER_NODE=3(x2),1 SLURM_NODEID=2") == "slurm ?/7 local ?/1 master ?");
   const Group batch = discovered("SLURM_NTASKS=2 SLURM_PROCID=0");
-  CHECK((batch.size() == 1 && batch.allocation().slots == 2));
+  CHECK(batch.size() == 1);
+  CHECK(batch.allocation().slots == 2);
   CHECK_HAS(batch.notes().at(0), "2 slots, but this is one process: srun");
   const std::string job = "SLURM_NNODES=2 SLURM_NODEID=0 SLURM_JOB_NODELIST=n[1-2] ";
   CHECK_FALSE(discovered(job).is_distributed());
@@ -146,7 +149,7 @@ TEST_CASE("the innermost launcher wins, and a contradiction names both sides", "
   CHECK(found(step + "RANK=0 WORLD_SIZE=4 JOBMETA_USE_SOURCE=slurm") == found(step));
   CHECK(discovered(step + "JOBMETA_USE_SOURCE=single").size() == 1);
   CHECK_FAILS(found(step + "JOBMETA_USE_SOURCE=flux"), InputError, "its variables are not set");
-  CHECK_FAILS(found("JOBMETA_USE_SOURCE=slrum"), Error, "did you mean \"slurm\"");
+  CHECK_FAILS(found("JOBMETA_USE_SOURCE=slrum"), InputError, "did you mean \"slurm\"");
 }
 
 TEST_CASE("malformed variables are named", "[group]") {
@@ -182,6 +185,34 @@ TEST_CASE("variables that a Slurm task was started with are not an inner launche
   CHECK(with_proc(first) == "slurm 0/1 local 0/1 master n1");
 }
 
+TEST_CASE("Hydra's variables are fresh below its proxy, even if the Slurm task had the same", "[group]") {
+  const Folder proc;
+  const auto source = [&] {
+    const std::string hydra = "PMI_RANK=3 PMI_SIZE=4 MPI_LOCALRANKID=0 MPI_LOCALNRANKS=1 SLURM_TASK_PID=50";
+    return discover(environment(step + hydra).set_proc_directory(proc.path())).source();
+  };
+  proc.write("50/environ",
+             cat({"MPI_LOCALRANKID=0", std::string(1, '\0'), "MPI_LOCALNRANKS=1", std::string(1, '\0')}));
+  proc.write("self/status", "Name:\tsolver\nPPid:\t70\n");
+  proc.write("70/comm", "bash\n");
+  proc.write("70/status", "Name:\tbash\nPPid:\t60\n");
+  proc.write("60/comm", "bash\n");
+  CHECK(source() == "slurm");
+  proc.write("60/status", "Name:\tbash\nPPid:\t70\n");  // A circle must not hang the search.
+  CHECK(source() == "slurm");
+  proc.write("60/comm", "hydra_pmi_proxy\n");
+  CHECK(source() == "mpich");
+}
+
+TEST_CASE("a fault in a node file has its file and line as fields", "[group]") {
+  const Folder folder;
+  const std::string path = folder.write("nodes", "a\n\ncaf\xe9\n");
+  const auto error = error_of<InputError>([&] { discovered("PBS_NODEFILE=" + path); });
+  REQUIRE(error);
+  CHECK(error->file() == path);
+  CHECK(error->line() == 3U);
+}
+
 TEST_CASE("a Valohai task is discovered, and holds the allocation of a launcher inside it", "[group]") {
   const Folder folder;
   folder.write("distributed.json", group_text({"1", "0"}, 0, R"({"22": "22", "8080": "1234"})"));
@@ -210,7 +241,8 @@ TEST_CASE("ports are repeatable, distinct, below the ephemeral range and overrid
   // TensorFlow's workers count up from a step's port.
   CHECK(std::abs(*discovered(step).master_port() - *discovered(step + "SLURM_STEP_ID=1").master_port()) >
         1000);
-  CHECK((*ports.begin() >= 10000 && *ports.rbegin() < 29500));
+  CHECK(*ports.begin() >= 10000);
+  CHECK(*ports.rbegin() < 29500);
   CHECK(discovered(step).master_port() == discovered(step + "SLURM_PROCID=2 SLURM_LOCALID=0").master_port());
   CHECK(discovered("LSB_JOBID=1 LSB_JOBINDEX=1").master_port() !=
         discovered("LSB_JOBID=1 LSB_JOBINDEX=2").master_port());

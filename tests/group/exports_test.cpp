@@ -100,8 +100,9 @@ TEST_CASE("exported values stay text under eval", "[group][property]") {
 
 TEST_CASE("a launcher's group can be saved", "[group]") {
   const Group reloaded = parse_group<Yaml>(dump_group<Yaml>(discovered(cyclic)));
-  CHECK(cat({reloaded.rank(), " ", reloaded.local_rank().value(), " ", listed(reloaded.hosts())}) ==
-        "2 1 n1:2 n2:1");
+  CHECK(reloaded.rank() == 2);
+  CHECK(reloaded.local_rank() == 1);
+  CHECK(listed(reloaded.hosts()) == "n1:2 n2:1");
 }
 
 }  // namespace

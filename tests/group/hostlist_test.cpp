@@ -7,8 +7,9 @@ namespace {
 
 using namespace jobmeta;
 
-static_assert(std::ranges::input_range<Hostlist> && std::ranges::forward_range<Hosts> &&
-              std::ranges::forward_range<Members>);
+static_assert(std::ranges::input_range<Hostlist>);
+static_assert(std::ranges::forward_range<Hosts>);
+static_assert(std::ranges::forward_range<Members>);
 
 Strings names_of(const Hostlist& list) { return {list.begin(), list.end()}; }
 
@@ -109,7 +110,7 @@ TEST_CASE("every layout gives the places that dealing the ranks out does", "[gro
       counts.add(random.between(1, 7), random.between(1, 3));
     }
     const int plane = std::array{1, 2, 3, INT_MAX}.at(static_cast<std::size_t>(i % 4));
-    std::vector<detail::Place> dealt;
+    std::vector<detail::RankPlace> dealt;
     for (std::vector<int> taken(counts.size()); std::ssize(dealt) < counts.total();) {
       for (std::size_t host = 0; host < counts.size(); ++host) {
         for (int n = 0; n < plane && taken[host] < counts[host]; ++n) {
@@ -118,7 +119,7 @@ TEST_CASE("every layout gives the places that dealing the ranks out does", "[gro
       }
     }
     const detail::Layout layout(counts, plane);
-    std::vector<detail::Place> placed;
+    std::vector<detail::RankPlace> placed;
     for (int rank = 0; rank < counts.total(); ++rank) placed.push_back(layout.place(rank));
     CHECK(placed == dealt);
   }

@@ -17,8 +17,13 @@ std::string ids_of(const Group& group) {
 TEMPLATE_LIST_TEST_CASE("every field of a group file is read", "[group]", FrontEnds) {
   const Group group = load_group<TestType>(sample("distributed.json"));
   CHECK(group.name() == "task-demo");
-  CHECK(std::vector{group.rank(), group.size(), group.required_count()} == std::vector{1, 3, 3});
-  CHECK((group.complete() && group.is_distributed() && !group.is_master() && group.master().is_master()));
+  CHECK(group.rank() == 1);
+  CHECK(group.size() == 3);
+  CHECK(group.required_count() == 3);
+  CHECK(group.complete());
+  CHECK(group.is_distributed());
+  CHECK_FALSE(group.is_master());
+  CHECK(group.master().is_master());
   CHECK(ids_of(group) == "0|1|2");
   CHECK(group.member(2) == Member{"2",
                                   2,
@@ -99,6 +104,10 @@ TEST_CASE("a YAML fault names its line", "[group]") {
   const std::string text = replaced(read(sample("distributed.yaml")), "[203.0.113.12]", "203.0.113.12");
   CHECK_FAILS(parse_group<Yaml>(text, "job.yaml"), InputError,
               "job.yaml:22: members[1].network.public_ips: expected a list");
+  const auto error = error_of<InputError>([&] { static_cast<void>(parse_group<Yaml>(text, "job.yaml")); });
+  REQUIRE(error);
+  CHECK(error->file() == "job.yaml");
+  CHECK(error->line() == 22U);
 }
 
 TEST_CASE("an incomplete group has members but no ranks", "[group]") {
@@ -149,6 +158,76 @@ TEST_CASE("groups come back equal from both formats", "[group][property]") {
   }
 }
 
+TEST_CASE("saving keeps the keys that jobmeta does not know, at every level", "[group]") {
+  nlohmann::json tree = nlohmann::json::parse(read(sample("distributed.json")));
+  std::sort(tree["members"].begin(), tree["members"].end(),
+            [](const auto& a, const auto& b) { return a["member_id"] < b["member_id"]; });
+  const std::vector<nlohmann::json::json_pointer> places{
+      "/new"_json_pointer,           "/config/new"_json_pointer,
+      "/members/0/new"_json_pointer, "/members/0/network/new"_json_pointer,
+      "/self/new"_json_pointer,      "/self/network/new"_json_pointer};
+  for (const auto& place : places)
+    tree[place] = {{"at", place.to_string()}, {"typed", {1, "1", 2.5, true, nullptr}}};
+  const Folder folder;
+  save_group(json_group(tree.dump()), folder / "copy.yaml");
+  save_group(load_group(folder / "copy.yaml"), folder / "copy.json");
+  const nlohmann::json saved = nlohmann::json::parse(read(folder / "copy.json"));
+  const nlohmann::json report =
+      nlohmann::json::parse(Json::write(group_report(load_group(folder / "copy.json"))));
+  for (const auto& place : places) {
+    CAPTURE(place.to_string());
+    CHECK(saved.at(place) == tree.at(place));
+    CHECK(report.at(place) == tree.at(place));
+  }
+}
+
+TEST_CASE("a report that is loaded again reports what is true now", "[group]") {
+  const auto report_of = [](const Group& group) {
+    return nlohmann::json::parse(Json::write(group_report(group)));
+  };
+  const Group group = load_group(sample("distributed.json"));
+  const Group again = json_group(report_of(group).dump());
+  CHECK(again == group);
+  CHECK(report_of(again.with_port(99))["master_port"] == 99);
+}
+
+TEST_CASE("a group that would not load again is not saved", "[group]") {
+  const Folder folder;
+  const std::string path = folder.write("group.yaml", "old");
+  const Group latin1 = discover({{"PBS_JOBID", "caf\xe9"}});
+  CHECK_FAILS(save_group(latin1, path), ValueError,
+              "group.yaml: not saved: config.group_name: \"pbs-caf\\xe9\"");
+  const Group padded = discover({{"RANK", "1"}, {"WORLD_SIZE", "2"}, {"MASTER_ADDR", "head "}});
+  CHECK_FAILS(save_group(padded, path), ValueError, "would not load again: members[0].network.local_ips[0]");
+  CHECK(read(path) == "old");
+}
+
+TEST_CASE("a null pointer or an empty document is an error and no crash", "[group]") {
+  const char* unset = nullptr;
+  CHECK_FAILS(load_group(unset), ValueError, "null pointer");
+  CHECK_FAILS(parse_group<Json>(unset), ValueError, "null pointer");
+  CHECK_FAILS(discovered("").member(unset), ValueError, "null pointer");
+  CHECK_FAILS(Hostlist(unset), ValueError, "null pointer");
+  CHECK_FAILS(Counts(unset), ValueError, "null pointer");
+  CHECK_FAILS(Endpoint::parse(unset), ValueError, "null pointer");
+  CHECK_FAILS(group_from_document(Document()), InputError,
+              "expected a map with config and members, found nothing");
+}
+
+// NOLINTBEGIN(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
+TEST_CASE("what has been moved from is empty and usable", "[group]") {
+  Counts counts("2(x3)");
+  const Counts other_counts = std::move(counts);
+  counts.add(5);
+  CHECK(counts.total() == 5);
+  CHECK(other_counts.total() == 6);
+  Members members = load_group(sample("distributed.json")).members();
+  const Members other_members = std::move(members);
+  CHECK_FAILS(members[0], ValueError, "no member 0 among 0");
+  CHECK(other_members.size() == 3);
+}
+// NOLINTEND(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
+
 TEST_CASE("a caller's own trees convert both ways", "[group]") {
   const Group group = load_group(sample("distributed.json"));
   const nlohmann::json tree = group;
@@ -183,7 +262,9 @@ TEST_CASE("nothing that a group returns dangles", "[group]") {
   for (const auto& ip : load().self().local_ips) seen.push_back(ip);
   for (const auto& member : load().members()) seen.push_back(member.member_id);
   for (const auto& name : load().hosts().names()) seen.push_back(name);
-  CHECK(detail::join(seen, " ") == "192.0.2.11 fe80::2 0 1 2 192.0.2.10 192.0.2.11 192.0.2.12");
+  CHECK(seen == Strings{"192.0.2.11", "fe80::2", "0", "1", "2", "192.0.2.10", "192.0.2.11", "192.0.2.12"});
+  Hostlist::Iterator name = Hostlist("a,b").begin();
+  CHECK(*++name == "b");
 }
 
 }  // namespace

@@ -1,19 +1,24 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/environment.hpp"
+#include "jobmeta/core/error.hpp"
 #include "jobmeta/core/shell.hpp"
-#include "jobmeta/group/discovery/sources/torchrun.hpp"
 #include "jobmeta/group/group.hpp"
+#include "jobmeta/group/hosts/detail/host_name.hpp"
 
 // Settings for other programs. Each throws NoAnswerError if the group is incomplete or lacks a needed value.
 namespace jobmeta::inline v0_2 {
 namespace detail {
+
+/// Holds the "rank/size" that torch_variables() exported.
+inline constexpr const char* export_marker = "JOBMETA_EXPORTED";
 
 inline void add_variable(std::vector<Variable>& variables, const char* name, const Piece& value) {
   variables.push_back({name, std::string(value.view())});
@@ -33,7 +38,7 @@ inline bool listens_behind_mapping(const Group& group) {
 
 /// JOBMETA_SOURCE, _RANK, _SIZE, _LOCAL_RANK, _LOCAL_SIZE, _NODE_INDEX, _MASTER_ADDR and _MASTER_PORT,
 /// less those that are unknown.
-inline std::vector<Variable> jobmeta_variables(const Group& group) {
+[[nodiscard]] inline std::vector<Variable> jobmeta_variables(const Group& group) {
   std::vector<Variable> out{{"JOBMETA_SOURCE", group.source()}};
   detail::add_if_known(out, "JOBMETA_RANK", group.complete() ? group.known_rank() : group.rank());
   detail::add_if_known(out, "JOBMETA_SIZE", group.known_size());
@@ -46,7 +51,7 @@ inline std::vector<Variable> jobmeta_variables(const Group& group) {
 }
 
 /// For torch.distributed's env:// method, with a marker by which discover() knows these from torchrun's.
-inline std::vector<Variable> torch_variables(const Group& group) {
+[[nodiscard]] inline std::vector<Variable> torch_variables(const Group& group) {
   std::vector<Variable> out;
   detail::add_variable(out, "RANK", group.rank());
   detail::add_variable(out, "WORLD_SIZE", group.size());
@@ -57,14 +62,14 @@ inline std::vector<Variable> torch_variables(const Group& group) {
   if (detail::listens_behind_mapping(group)) master = {"localhost", *group.listen_port()};
   detail::add_variable(out, "MASTER_ADDR", master.host);
   detail::add_variable(out, "MASTER_PORT", master.port);
-  if (group.source() != "torchrun") {
+  if (!detail::GroupAccess::facts(group).launch.sets_torch_variables) {
     detail::add_variable(out, detail::export_marker, detail::cat({group.rank(), "/", group.size()}));
   }
   return out;
 }
 
 /// The arguments of jax.distributed.initialize(). Ranks that share a host each get one device.
-inline std::vector<Variable> jax_variables(const Group& group) {
+[[nodiscard]] inline std::vector<Variable> jax_variables(const Group& group) {
   std::vector<Variable> out;
   detail::add_variable(out, "JAX_PROCESS_ID", group.rank());
   detail::add_variable(out, "JAX_NUM_PROCESSES", group.size());
@@ -78,7 +83,7 @@ inline std::vector<Variable> jax_variables(const Group& group) {
 
 /// TF_CONFIG, with every member a worker. A worker listens on the master's port plus its local rank or, if it
 /// exposes only certain ports, on the master's port inside its container.
-inline std::vector<Variable> tensorflow_variables(const Group& group) {
+[[nodiscard]] inline std::vector<Variable> tensorflow_variables(const Group& group) {
   const int own_rank = group.rank();
   const Endpoint master = group.master_endpoint();
   const Port base = *group.listen_port();
@@ -102,7 +107,7 @@ inline std::vector<Variable> tensorflow_variables(const Group& group) {
 }
 
 /// `export NAME=value` lines that are safe to `eval`. Throws ValueError for a name that a shell refuses.
-inline std::string export_lines(const std::vector<Variable>& variables) {
+[[nodiscard]] inline std::string export_lines(const std::vector<Variable>& variables) {
   std::string out;
   for (const auto& [name, value] : variables) {
     if (name.empty() || detail::is_digit(name[0]) || !detail::is_alphanumeric_or(name, "_")) {

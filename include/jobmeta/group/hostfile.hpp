@@ -3,9 +3,11 @@
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/core/error.hpp"
 #include "jobmeta/group/group.hpp"
+#include "jobmeta/group/hosts/hosts.hpp"
 
 namespace jobmeta::inline v0_2 {
 
@@ -14,8 +16,8 @@ enum class HostfileFormat { plain, openmpi, mpich, deepspeed };
 
 /// A host file with one line for each of `hosts`. `slots` replaces each host's own count.
 /// Throws NoAnswerError if there are no hosts or the format needs slots that are unknown.
-inline std::string hostfile(const Hosts& hosts, HostfileFormat format = HostfileFormat::plain,
-                            std::optional<int> slots = {}) {
+[[nodiscard]] inline std::string hostfile(const Hosts& hosts, HostfileFormat format = HostfileFormat::plain,
+                                          std::optional<int> slots = {}) {
   if (slots && *slots < 1) throw ValueError(detail::cat({"slots: expected at least 1, found ", *slots}));
   if (hosts.empty()) throw NoAnswerError("no hosts are known");
   if (format != HostfileFormat::plain && !slots && !hosts.total_slots()) {
@@ -40,8 +42,8 @@ inline std::string hostfile(const Hosts& hosts, HostfileFormat format = Hostfile
 }
 
 /// The same for a group's hosts, in the order of their first ranks.
-inline std::string hostfile(const Group& group, HostfileFormat format = HostfileFormat::plain,
-                            std::optional<int> slots = {}) {
+[[nodiscard]] inline std::string hostfile(const Group& group, HostfileFormat format = HostfileFormat::plain,
+                                          std::optional<int> slots = {}) {
   const Hosts hosts = group.hosts();
   if (!group.master_address() && hosts.size() > 1 && group.known_size() != 1) {
     throw NoAnswerError(

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/core/error.hpp"
 #include "jobmeta/group/endpoint.hpp"
 #include "jobmeta/group/timestamp.hpp"
 
@@ -17,6 +21,25 @@ struct PortMapping {
 
   auto operator<=>(const PortMapping&) const = default;
 };
+
+namespace detail {
+
+/// The host port for a container's `port`. No mappings at all mean that every port is open.
+inline std::optional<Port> exposed_port(const std::vector<PortMapping>& mappings, Port port) {
+  if (mappings.empty()) return port;
+  const auto found = std::find_if(mappings.begin(), mappings.end(),
+                                  [&](PortMapping each) { return each.container_port == port; });
+  return found == mappings.end() ? std::nullopt : std::optional(found->host_port);
+}
+
+inline NoAnswerError unexposed_port_error(std::string_view member_id,
+                                          const std::vector<PortMapping>& mappings, Port port) {
+  std::string open;
+  for (const PortMapping& mapping : mappings) append_item(open, ", ", mapping.container_port);
+  return NoAnswerError(cat({"member ", excerpt(member_id), " does not expose port ", port, ", only ", open}));
+}
+
+}  // namespace detail
 
 /// One process of a group. What its source does not say is empty.
 struct Member {
@@ -33,44 +56,40 @@ struct Member {
   std::vector<std::string> public_ips{};
 
   /// Whether its rank is 0. Throws NoAnswerError if it has none.
-  bool is_master() const {
+  [[nodiscard]] bool is_master() const {
     if (!rank) fail("has no rank while the group is incomplete");
     return *rank == 0;
   }
 
   /// The first local IP, as in valohai-utils. Throws NoAnswerError if there is none.
-  std::string primary_local_ip() const {
+  [[nodiscard]] std::string primary_local_ip() const {
     if (local_ips.empty()) fail(host ? "has a host name but no local IP; use address()" : "has no local IP");
     return local_ips.front();
   }
 
   /// The first public IP. Throws NoAnswerError if there is none.
-  std::string primary_public_ip() const {
+  [[nodiscard]] std::string primary_public_ip() const {
     if (public_ips.empty()) fail("has no public IP");
     return public_ips.front();
   }
 
   /// The name or address at which its peers reach it. Throws NoAnswerError if that is unknown.
-  std::string address() const {
+  [[nodiscard]] std::string address() const {
     if (!host && !local_ips.empty()) fail("has only link-local addresses");
     if (!host) fail("is on an unknown host; under MPI, jobmeta::group_from(communicator) finds every host");
     return *host;
   }
 
   /// The port at which peers reach a program that listens on `port`; nothing if that is not exposed.
-  std::optional<Port> exposed_port(Port port) const {
-    for (const PortMapping& mapping : exposed_ports) {
-      if (mapping.container_port == port) return mapping.host_port;
-    }
-    return exposed_ports.empty() ? std::optional<Port>(port) : std::nullopt;
+  [[nodiscard]] std::optional<Port> exposed_port(Port port) const {
+    return detail::exposed_port(exposed_ports, port);
   }
 
   /// Where peers reach a program that listens on `port`. Throws NoAnswerError if they cannot.
-  Endpoint endpoint(Port port) const {
-    if (const auto exposed = exposed_port(port)) return {address(), *exposed};
-    std::string open;
-    for (const PortMapping& mapping : exposed_ports) detail::append_item(open, ", ", mapping.container_port);
-    fail(detail::cat({"does not expose port ", port, ", only ", open}));
+  [[nodiscard]] Endpoint endpoint(Port port) const {
+    const std::optional<Port> exposed = exposed_port(port);
+    if (!exposed) throw detail::unexposed_port_error(member_id, exposed_ports, port);
+    return {address(), *exposed};
   }
 
   bool operator==(const Member&) const = default;

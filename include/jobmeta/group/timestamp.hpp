@@ -1,13 +1,75 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "jobmeta/core/arguments.hpp"
 #include "jobmeta/core/detail/text.hpp"
 
 namespace jobmeta::inline v0_2 {
+namespace detail {
+
+/// Reads the fields of a time in turn, and remembers whether all were as expected.
+class TimeFields {
+ public:
+  explicit TimeFields(std::string_view text) : rest_(text) {}
+
+  bool were_all_valid() const { return is_valid_ && rest_.empty(); }
+
+  int two_digits(int least, int most) {
+    const bool are_digits = rest_.size() >= 2 && is_digit(rest_[0]) && is_digit(rest_[1]);
+    const int number = are_digits ? (rest_[0] - '0') * 10 + (rest_[1] - '0') : -1;
+    if (are_digits) rest_.remove_prefix(2);
+    if (number < least || number > most) is_valid_ = false;
+    return number;
+  }
+
+  /// The same, after `separator`.
+  int two_digits(char separator, int least, int most) {
+    if (!accept(separator)) is_valid_ = false;
+    return two_digits(least, most);
+  }
+
+  /// YAML's writers put a space where ISO 8601 has a T.
+  int hour() {
+    if (!accept('T') && !accept('t') && !accept(' ')) is_valid_ = false;
+    return two_digits(0, 23);
+  }
+
+  int nanosecond() {
+    if (!accept('.')) return 0;
+    std::string digits(take_while(rest_, decimal_digits));
+    if (digits.empty()) is_valid_ = false;
+    digits.resize(9, '0');
+    return parse_integer<int>(digits).value_or(0);
+  }
+
+  /// Reads Z, +05, +0530 or +05:30.
+  std::optional<int> utc_offset_minutes() {
+    accept(' ');
+    if (accept('Z')) return 0;
+    const bool is_west = accept('-');
+    if (!is_west && !accept('+')) return std::nullopt;
+    int minutes = 60 * two_digits(0, 23);
+    if (accept(':') || !rest_.empty()) minutes += two_digits(0, 59);
+    return is_west ? -minutes : minutes;
+  }
+
+ private:
+  bool accept(char c) {
+    if (!rest_.starts_with(c)) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+
+  std::string_view rest_;
+  bool is_valid_ = true;
+};
+
+}  // namespace detail
 
 /// A date and time as a file states it. Valohai gives no time zone, so this is not an instant.
 struct Timestamp {
@@ -20,49 +82,27 @@ struct Timestamp {
   int nanosecond = 0;
   std::optional<int> utc_offset_minutes{};
 
-  /// Reads ISO 8601, with a T or (as YAML writers do) a space. Nothing if the text is anything else.
-  static std::optional<Timestamp> parse(std::string_view text) {
-    constexpr std::string_view shape = "0000-00-00T00:00:00";
-    if (text.size() < shape.size()) return std::nullopt;
-    bool valid = text[4] == '-' && text[7] == '-' && (detail::to_lower(text[10]) == 't' || text[10] == ' ') &&
-                 text[13] == ':' && text[16] == ':';
-    const auto two_digits = [&](std::size_t at, int least, int most) {
-      const bool are_digits =
-          at + 1 < text.size() && detail::is_digit(text[at]) && detail::is_digit(text[at + 1]);
-      const int number = are_digits ? (text[at] - '0') * 10 + (text[at + 1] - '0') : -1;
-      valid &= number >= least && number <= most;
-      return number;
-    };
-    Timestamp time{two_digits(0, 0, 99) * 100 + two_digits(2, 0, 99),
-                   two_digits(5, 1, 12),
-                   two_digits(8, 1, 31),
-                   two_digits(11, 0, 23),
-                   two_digits(14, 0, 59),
-                   two_digits(17, 0, 60)};
-    text.remove_prefix(shape.size());
-    if (detail::skip(text, ".")) {
-      std::string fraction(detail::take_while(text, detail::decimal_digits));
-      valid = valid && !fraction.empty();
-      fraction.resize(9, '0');
-      time.nanosecond = detail::parse_integer<int>(fraction).value_or(0);
-    }
-    detail::skip(text, " ");
-    if (detail::skip(text, "Z")) {
-      time.utc_offset_minutes = 0;
-    } else if (text.starts_with('+') || text.starts_with('-')) {
-      const bool has_colon = text.size() == 6 && text[3] == ':';
-      const int minutes = text.size() == 3 ? 0 : two_digits(has_colon ? 4 : 3, 0, 59);
-      time.utc_offset_minutes = (text[0] == '-' ? -1 : 1) * (two_digits(1, 0, 23) * 60 + minutes);
-      if (has_colon || text.size() <= 5) text = {};
-    }
-    return valid && text.empty() ? std::optional<Timestamp>(time) : std::nullopt;
+  /// Reads ISO 8601, with a T or a space. Nothing if the text is anything else.
+  [[nodiscard]] static std::optional<Timestamp> parse(TextView text) {
+    detail::TimeFields fields(text);
+    const int century = fields.two_digits(0, 99);
+    const Timestamp time{.year = 100 * century + fields.two_digits(0, 99),
+                         .month = fields.two_digits('-', 1, 12),
+                         .day = fields.two_digits('-', 1, 31),
+                         .hour = fields.hour(),
+                         .minute = fields.two_digits(':', 0, 59),
+                         .second = fields.two_digits(':', 0, 60),
+                         .nanosecond = fields.nanosecond(),
+                         .utc_offset_minutes = fields.utc_offset_minutes()};
+    return fields.were_all_valid() ? std::optional(time) : std::nullopt;
   }
 
   /// ISO 8601, such as `2022-05-24T10:42:57.461646`.
-  std::string text() const {
+  [[nodiscard]] std::string text() const {
     std::string out;
     const auto field = [&](const char* separator, int number, std::size_t digits = 2) {
-      detail::append_padded(out += separator, number, digits);
+      out += separator;
+      detail::append_padded(out, number, digits);
     };
     field("", year, 4);
     field("-", month);
@@ -76,9 +116,8 @@ struct Timestamp {
       field(".", nanosecond / 1000, 6);
     }
     if (utc_offset_minutes) {
-      const int minutes = *utc_offset_minutes < 0 ? -*utc_offset_minutes : *utc_offset_minutes;
-      field(*utc_offset_minutes < 0 ? "-" : "+", minutes / 60);
-      field(":", minutes % 60);
+      field(*utc_offset_minutes < 0 ? "-" : "+", std::abs(*utc_offset_minutes) / 60);
+      field(":", std::abs(*utc_offset_minutes) % 60);
     }
     return out;
   }

@@ -60,11 +60,13 @@ std::string faithful_text(const Document& document, std::size_t limit, const Loa
   }
   if constexpr (DocumentReader<Format>) {
     try {
-      const Document again = Format::parse(text, "it would not load again");
+      const Document again = Format::parse(text, "text");
       require_same(document, again);
       load(again);
     } catch (const InputError& refusal) {
-      throw ValueError(refusal.what());
+      std::string_view problem = refusal.what();
+      take_until(problem, ' ');  // The line would be one of a text that nobody will see.
+      throw ValueError(cat({"it would not load again: ", problem}));
     }
   }
   return text;

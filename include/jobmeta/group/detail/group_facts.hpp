@@ -1,103 +1,93 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/group/endpoint.hpp"
+#include "jobmeta/group/facts.hpp"
 #include "jobmeta/group/hosts/detail/layout.hpp"
-#include "jobmeta/group/hosts/hosts.hpp"
+#include "jobmeta/group/member.hpp"
 #include "jobmeta/group/valohai/detail/roster.hpp"
 
-namespace jobmeta::inline v0_2 {
+namespace jobmeta::inline v0_2::detail {
 
-/// What a scheduler set aside for the job. A launch may use all of it, part of it, or none.
-struct Allocation {
-  std::string source{};  ///< Such as "slurm" or "pbs".
-  std::optional<std::string> job_id{};
-  Hosts hosts{};  ///< Empty if this process cannot see them.
-  std::optional<int> slots{};
-};
-
-/// Where a fact came from, such as {"rank", "SLURM_PROCID"}.
-struct Origin {
-  std::string fact;
-  std::string from;
-
-  bool operator==(const Origin&) const = default;
-};
-
-namespace detail {
-
-/// Everything known of a group. A source fills in what it can; a Group holds the final version.
+/// All that a Group knows. Its members are those that a file lists, if there is a roster, and else follow
+/// from the launch.
 struct GroupFacts {
-  std::string source;
-  std::optional<std::string> name;
-  std::optional<int> rank;
-  std::optional<int> size;
-  std::optional<int> local_rank;
-  std::optional<int> local_size;
-  std::optional<int> node_index;
-  std::optional<int> node_count;
-  std::optional<std::string> host;
-  Hosts hosts;
-  std::optional<Layout> layout;
-  std::optional<Allocation> allocation;
-  std::optional<std::string> master_address;
-  std::optional<Port> listen_port;          // On the master; its peers may see it under another number.
-  std::vector<PortMapping> master_exposes;  // Empty if all its ports are open.
-  std::shared_ptr<const Roster> roster;
-  std::vector<Origin> origins;
-  std::vector<std::string> notes;
+  std::string source{};
+  std::optional<std::string> name{};
+  LaunchFacts launch{};
+  std::optional<Layout> layout{};
+  std::optional<Allocation> allocation{};
+  std::vector<PortMapping> master_exposes{};  // Empty if all the master's ports are open.
+  std::shared_ptr<const Roster> roster{};
+  std::vector<std::string> notes{};
 
-  /// Records, or replaces, where `fact` came from.
-  void credit(std::string_view fact, std::string_view from) {
-    for (Origin& origin : origins) {
-      if (origin.fact == fact) {
-        origin.from = from;
-        return;
-      }
-    }
-    origins.push_back({std::string(fact), std::string(from)});
+  bool is_complete() const { return !roster || roster->is_complete(); }
+  Hosts hosts() const { return launch.hosts.value.value_or(Hosts()); }
+
+  /// Sets every rank's place, and from that this rank's. The rank must be known.
+  void place_ranks(Hosts all_hosts, Layout places) {
+    const RankPlace own = places.place(*launch.rank.value);
+    const Host own_host = all_hosts[static_cast<std::size_t>(own.node_index)];
+    launch.local_rank.value = own.local_rank;
+    launch.local_size.value = own_host.slots;
+    launch.node_index.value = own.node_index;
+    launch.node_count.value = static_cast<int>(all_hosts.size());
+    launch.host.value = own_host.name;
+    launch.hosts.value = std::move(all_hosts);
+    layout = std::move(places);
   }
 
-  /// Sets every rank's place, and from that this rank's. `rank` must be known.
-  void place_ranks(Hosts all_hosts, Layout places) {
-    hosts = std::move(all_hosts);
-    layout = std::move(places);
-    const Place own = layout->place(*rank);
-    node_index = own.node_index;
-    node_count = static_cast<int>(hosts.size());
-    local_rank = own.local_rank;
-    const Host own_host = hosts[static_cast<std::size_t>(own.node_index)];
-    host = own_host.name;
-    local_size = own_host.slots;
+  /// The member at `position` in rank order, which must exist.
+  Member member(std::size_t position) const {
+    Member found = roster ? roster->member(position) : Member{.member_id = cat({position})};
+    if (!is_complete()) return found;
+    found.rank = static_cast<int>(position);
+    if (layout) {
+      const RankPlace place = layout->place(*found.rank);
+      found.node_index = place.node_index;
+      found.local_rank = place.local_rank;
+    }
+    if (!roster) describe_launched(found);
+    return found;
+  }
+
+ private:
+  void describe_launched(Member& ranked) const {
+    if (ranked.rank == launch.rank.value) {
+      ranked.host = launch.host.value;
+      ranked.node_index = launch.node_index.value;
+      ranked.local_rank = launch.local_rank.value;
+    } else if (ranked.node_index) {
+      ranked.host = (*launch.hosts.value)[static_cast<std::size_t>(*ranked.node_index)].name;
+    }
+    if (!ranked.host && ranked.rank == 0) ranked.host = launch.master_address.value;
+    ranked.identity = ranked.host;
+    if (ranked.host && is_ip_address(*ranked.host)) ranked.local_ips.push_back(*ranked.host);
+    if (allocation) ranked.job_id = allocation->job_id;
   }
 };
 
-/// A repeatable port for a launch that `key`, such as "1234.0", names. It lies from 10000 to 29488: below
-/// torch's default, Kubernetes' node ports and Linux's ephemeral ports. Keys that differ in one number, by
-/// less than 19489, get different ports.
-constexpr Port port_for(std::string_view key) {
-  constexpr std::uint32_t lowest = 10000;
-  constexpr std::uint32_t prime = 19489;
-  constexpr std::uint32_t spread = 14257;  // Keeps the ports of near jobs, and of near steps, far apart.
-  std::uint32_t hash = 0;
-  while (!key.empty()) {
-    std::uint32_t term = 0;
-    const std::string_view digits = take_while(key, decimal_digits);
-    for (const char digit : digits) term = (term * 10 + static_cast<std::uint32_t>(digit - '0')) % prime;
-    if (digits.empty()) {
-      term = static_cast<unsigned char>(key.front());
-      key.remove_prefix(1);
-    }
-    hash = (hash + term) * spread % prime;
-    skip(key, ".");
-  }
-  return static_cast<Port>(lowest + hash);
+/// Calls `visit(name, fact.from)` for each fact of `launch`, under the name that Group::origins() gives it.
+template <class Facts, class Visit>
+void for_each_origin(Facts& launch, const Visit& visit) {
+  visit("rank", launch.rank.from);
+  visit("size", launch.size.from);
+  visit("local_rank", launch.local_rank.from);
+  visit("local_size", launch.local_size.from);
+  visit("node_index", launch.node_index.from);
+  visit("node_count", launch.node_count.from);
+  visit("host", launch.host.from);
+  visit("hosts", launch.hosts.from);
+  visit("master_addr", launch.master_address.from);
+  visit("master_port", launch.master_port.from);
 }
 
-}  // namespace detail
-}  // namespace jobmeta::inline v0_2
+}  // namespace jobmeta::inline v0_2::detail

@@ -1,161 +1,118 @@
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "jobmeta/core/detail/file.hpp"
+#include "jobmeta/core/arguments.hpp"
+#include "jobmeta/core/detail/port.hpp"
+#include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/environment.hpp"
-#include "jobmeta/group/group.hpp"
+#include "jobmeta/core/error.hpp"
+#include "jobmeta/group/endpoint.hpp"
+#include "jobmeta/group/facts.hpp"
+#include "jobmeta/group/hosts/counts.hpp"
+#include "jobmeta/group/hosts/detail/host_name.hpp"
+#include "jobmeta/group/hosts/hostlist.hpp"
 
-namespace jobmeta::inline v0_2::detail {
+namespace jobmeta::inline v0_2 {
 
-/// Reads a group file; null where no front end is at hand.
-using GroupLoader = Group (*)(const std::string& path);
+/// Reads variables into facts. An unset variable gives an empty result, and a malformed one an InputError
+/// that names it. The environment must outlive the reader.
+class EnvironmentReader {
+ public:
+  explicit EnvironmentReader(const Environment& environment) : environment_(&environment) {}
+  explicit EnvironmentReader(const Environment&&) = delete;
 
-/// What one source says, and the means to read it.
-/// A malformed value is an InputError that names its variable.
-struct Finding : GroupFacts {
-  Finding(const Environment& variables, GroupLoader group_loader)
-      : environment(&variables), loader(group_loader) {}
+  [[nodiscard]] const Environment& environment() const { return *environment_; }
 
-  const Environment* environment;
-  GroupLoader loader;
-  std::string port_key;      // Names the launch or job, the same on all its ranks.
-  bool is_hearsay = false;   // Anyone may have set these variables; nothing shows that a launcher did.
-  bool is_launched = false;  // For the reader of an allocation: some launcher numbered this process.
-
-  bool has(const char* variable) const { return environment->has(variable); }
-  std::string_view text(const char* variable) const { return environment->get(variable).value_or(""); }
-
-  /// The first of `variables` that is set; the first of all if none is.
-  const char* first_set(std::initializer_list<const char*> variables) const {
-    for (const char* variable : variables) {
-      if (has(variable)) return variable;
-    }
-    return *variables.begin();
+  [[nodiscard]] bool has(TextView variable) const { return environment_->has(variable); }
+  [[nodiscard]] std::string_view text(TextView variable) const {
+    return environment_->get(variable).value_or("");
   }
 
-  [[noreturn]] void fail_expected(const char* variable, std::string_view expected) const {
-    throw InputError(cat({variable, ": expected ", expected, ", found ", excerpt(text(variable))}));
+  /// The name of the first of `variables` that is set; empty, and so itself unset, if none is.
+  [[nodiscard]] std::string first_set(std::initializer_list<TextView> variables) const {
+    const auto* found =
+        std::find_if(variables.begin(), variables.end(), [&](TextView name) { return has(name); });
+    return found == variables.end() ? "" : std::string(*found);
   }
 
-  std::optional<int> number(const char* variable, int least) const {
-    const std::optional<std::string_view> value = environment->get(variable);
-    if (!value) return std::nullopt;
-    const std::optional<int> parsed = parse_integer<int>(trim(*value));
-    if (!parsed || *parsed < least) fail_expected(variable, cat({"a whole number from ", least}));
-    return parsed;
+  /// Any text, such as a job's id.
+  [[nodiscard]] Fact<std::string> word(TextView variable) const {
+    if (!has(variable)) return {};
+    return {std::string(text(variable)), std::string(variable)};
   }
 
-  /// A Hostlist or Counts; empty if the variable is unset.
-  template <class List>
-  List list(const char* variable) const {
-    const std::optional<std::string_view> value = environment->get(variable);
-    try {
-      return value ? List(*value) : List();
-    } catch (const InputError& error) {
-      throw InputError(cat({variable, ": ", error.what()}));
-    }
+  /// A whole number from 0, such as a rank.
+  [[nodiscard]] Fact<int> index(TextView variable) const { return number(variable, 0); }
+
+  /// A whole number from 1, such as a size.
+  [[nodiscard]] Fact<int> count(TextView variable) const { return number(variable, 1); }
+
+  [[nodiscard]] Fact<std::string> host(TextView variable) const {
+    if (has(variable) && !detail::is_host_name(text(variable))) fail_expected(variable, "a host name");
+    return word(variable);
   }
 
-  void read_rank(const char* rank_variable, const char* size_variable) {
-    read(rank, "rank", rank_variable, 0);
-    read(size, "size", size_variable, 1);
+  /// Where to connect. An IPv6 address loses its brackets.
+  [[nodiscard]] Fact<std::string> address(TextView variable) const {
+    Fact<std::string> found = word(variable);
+    const std::string_view value = text(variable);
+    if (value.starts_with('[') && value.ends_with(']')) found.value = value.substr(1, value.size() - 2);
+    return found;
   }
 
-  void read_local_rank(const char* rank_variable, const char* size_variable) {
-    read(local_rank, "local_rank", rank_variable, 0);
-    read(local_size, "local_size", size_variable, 1);
+  [[nodiscard]] Fact<Port> port(TextView variable) const {
+    if (!has(variable)) return {};
+    const std::optional<Port> parsed = detail::parse_port(text(variable));
+    if (!parsed) fail_expected(variable, detail::port_description);
+    return {parsed, std::string(variable)};
   }
 
-  void read_node_index(const char* index_variable, const char* count_variable) {
-    read(node_index, "node_index", index_variable, 0);
-    read(node_count, "node_count", count_variable, 1);
-  }
-
-  void read_host(const char* variable) {
-    if (!has(variable)) return;
-    if (!is_host_name(text(variable))) fail_expected(variable, "a host name");
-    host = text(variable);
-    credit("host", variable);
-  }
-
-  void read_master(const char* address_variable, const char* port_variable) {
-    if (std::string_view address = text(address_variable); !address.empty()) {
-      if (address.ends_with(']') && skip(address, "[")) address.remove_suffix(1);
-      master_address = address;
-      credit("master_addr", address_variable);
-    }
-    if (has(port_variable)) {
-      listen_port = parse_port(text(port_variable));
-      if (!listen_port) fail_expected(port_variable, port_description);
-      credit("master_port", port_variable);
-    }
-  }
-
-  /// Names the launch or job by those of `variables` that are set.
-  void read_port_key(std::initializer_list<const char*> variables) {
-    std::string from;
-    port_key.clear();
-    for (const char* variable : variables) {
+  /// A key for a port, from those of `variables` that are set.
+  [[nodiscard]] Fact<std::string> key(std::initializer_list<TextView> variables) const {
+    std::string values;
+    std::string names;
+    for (const std::string_view variable : variables) {
       if (!has(variable)) continue;
-      append_item(port_key, ".", text(variable));
-      append_item(from, " and ", variable);
+      detail::append_item(values, ".", text(variable));
+      detail::append_item(names, " and ", variable);
     }
-    if (!from.empty()) credit("master_port", from);
+    return values.empty() ? Fact<std::string>() : Fact<std::string>{values, names};
   }
 
-  /// Starts the allocation of the job that `id_variable` names.
-  void read_job(const char* id_variable) {
-    allocation.emplace();
-    if (has(id_variable)) allocation->job_id = text(id_variable);
-    read_port_key({id_variable});
-  }
+  /// Names with commas or spaces between them, and ranges as Slurm writes them.
+  [[nodiscard]] Hostlist hostlist(TextView variable) const { return list<Hostlist>(variable); }
 
-  void allocate(Hosts allocated, std::string_view from) {
-    allocation->hosts = std::move(allocated);
-    if (allocation->hosts.total_slots()) allocation->slots = allocation->hosts.total_slots();
-    if (!allocation->hosts.empty()) credit("hosts", from);
-  }
+  /// Counts such as `2(x3),1`.
+  [[nodiscard]] Counts counts(TextView variable) const { return list<Counts>(variable); }
 
-  /// Takes the allocation from a file with one slot a line or, if `has_slots`, `host slots ...` lines.
-  /// Often only the job's first host has the file, so a missing one is no error.
-  void read_node_file(const char* variable, bool has_slots) {
-    if (!has(variable)) return;
-    const std::string path(text(variable));
-    if (!exists(path)) {
-      return notes.push_back(cat({variable, " names ", excerpt(path), ", which is not on this host"}));
-    }
-    const std::string content = read_file(path, limits::group_file_bytes);
-    std::string_view rest = plain_lines(content, path);
-    HostTally tally;
-    for (std::size_t number = 1; !rest.empty(); ++number) {
-      const std::string_view line = trim(take_until(rest, '\n'));
-      if (line.empty() || line.front() == '#') continue;
-      const std::string_view word = has_slots ? line.substr(0, line.find_first_of(blanks)) : line;
-      const std::string_view after = trim(line.substr(word.size()));
-      const int slots =
-          has_slots ? parse_integer<int>(after.substr(0, after.find_first_of(blanks))).value_or(0) : 1;
-      if (!is_host_name(word) || slots < 1) {
-        throw InputError(cat({path, ":", number, ": expected a host name", has_slots ? " and its slots" : "",
-                              ", found ", excerpt(line)}));
-      }
-      tally.add(word, slots);
-    }
-    allocate(tally.hosts(), variable);
-    if (allocation->hosts.empty()) {
-      throw InputError(cat({path, ": ", variable, " names this file, but it lists no hosts"}));
-    }
+  /// Throws an InputError that shows the variable and its value.
+  [[noreturn]] void fail_expected(TextView variable, std::string_view expected) const {
+    throw InputError(detail::cat({variable, ": expected ", expected, ", found ", excerpt(text(variable))}));
   }
 
  private:
-  void read(std::optional<int>& field, std::string_view fact, const char* variable, int least) {
-    if (variable == nullptr) return;
-    field = number(variable, least);
-    if (field) credit(fact, variable);
+  Fact<int> number(std::string_view variable, int least) const {
+    if (!has(variable)) return {};
+    const std::optional<int> parsed = detail::parse_integer<int>(detail::trim(text(variable)));
+    if (!parsed || *parsed < least) fail_expected(variable, detail::cat({"a whole number from ", least}));
+    return {parsed, std::string(variable)};
   }
+
+  template <class List>
+  List list(std::string_view variable) const {
+    try {
+      return has(variable) ? List(text(variable)) : List();
+    } catch (const InputError& error) {
+      throw InputError(detail::cat({variable, ": ", error.what()}));
+    }
+  }
+
+  const Environment* environment_;
 };
 
-}  // namespace jobmeta::inline v0_2::detail
+}  // namespace jobmeta::inline v0_2

@@ -1,24 +1,34 @@
 #pragma once
 
-#include "jobmeta/group/discovery/environment_reader.hpp"
+#include <optional>
+#include <string>
+
+#include "jobmeta/group/discovery/source.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
 /// A task of a Flux job. Flux puts no host list in the environment.
-inline bool read_flux_task(Finding& found) {
-  if (!found.has("FLUX_TASK_RANK")) return false;
-  found.read_rank("FLUX_TASK_RANK", "FLUX_JOB_SIZE");
-  found.read_local_rank("FLUX_TASK_LOCAL_ID", nullptr);
-  found.read_node_index(nullptr, "FLUX_JOB_NNODES");
-  found.read_port_key({"FLUX_JOB_ID"});
-  return true;
+inline std::optional<LaunchFacts> read_flux_task(const EnvironmentReader& in) {
+  if (!in.has("FLUX_TASK_RANK")) return std::nullopt;
+  return LaunchFacts{.rank = in.index("FLUX_TASK_RANK"),
+                     .size = in.count("FLUX_JOB_SIZE"),
+                     .local_rank = in.index("FLUX_TASK_LOCAL_ID"),
+                     .node_count = in.count("FLUX_JOB_NNODES"),
+                     .port_key = in.key({"FLUX_JOB_ID"})};
 }
 
-inline bool read_flux_job(Finding& found) {
-  const char* id_variable = found.first_set({"FLUX_ENCLOSING_ID", "FLUX_JOB_ID"});
-  if (!found.has(id_variable)) return false;
-  found.read_job(id_variable);
-  return true;
+inline std::optional<AllocationFacts> read_flux_job(const EnvironmentReader& in, ProcessRole /*role*/) {
+  const Fact<std::string> id = in.word(in.first_set({"FLUX_ENCLOSING_ID", "FLUX_JOB_ID"}));
+  if (!id) return std::nullopt;
+  return AllocationFacts{.job_id = id.value, .port_key = id};
+}
+
+inline Source flux_source() {
+  return {.name = "flux",
+          .precedence = Precedence::nested_scheduler,
+          .read_launch = read_flux_task,
+          .read_allocation = read_flux_job,
+          .fingerprint = {"FLUX_TASK_RANK", "FLUX_JOB_ID"}};
 }
 
 }  // namespace jobmeta::inline v0_2::detail

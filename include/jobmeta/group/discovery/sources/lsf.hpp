@@ -1,40 +1,68 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
-#include "jobmeta/group/discovery/environment_reader.hpp"
+#include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/group/discovery/node_file.hpp"
+#include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/hosts/detail/host_name.hpp"
+#include "jobmeta/group/hosts/detail/host_tally.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
 /// A task of IBM's jsrun.
-inline bool read_jsrun(Finding& found) {
-  if (!found.has("JSM_NAMESPACE_RANK")) return false;
-  found.read_rank("JSM_NAMESPACE_RANK", "JSM_NAMESPACE_SIZE");
-  found.read_local_rank("JSM_NAMESPACE_LOCAL_RANK", "JSM_NAMESPACE_LOCAL_SIZE");
-  found.read_port_key({"LSB_JOBID", "LSB_JOBINDEX", "PMIX_NAMESPACE"});
-  return true;
+inline std::optional<LaunchFacts> read_jsrun(const EnvironmentReader& in) {
+  if (!in.has("JSM_NAMESPACE_RANK")) return std::nullopt;
+  return LaunchFacts{.rank = in.index("JSM_NAMESPACE_RANK"),
+                     .size = in.count("JSM_NAMESPACE_SIZE"),
+                     .local_rank = in.index("JSM_NAMESPACE_LOCAL_RANK"),
+                     .local_size = in.count("JSM_NAMESPACE_LOCAL_SIZE"),
+                     .port_key = in.key({"LSB_JOBID", "LSB_JOBINDEX", "PMIX_NAMESPACE"})};
 }
 
-inline bool read_lsf_job(Finding& found) {
-  const char* list_variable = found.first_set({"LSB_MCPU_HOSTS", "LSB_HOSTS"});
-  if (!found.has("LSB_JOBID") && !found.has(list_variable)) return false;
-  found.read_job("LSB_JOBID");
-  found.read_port_key({"LSB_JOBID", "LSB_JOBINDEX"});
-  const bool in_pairs = found.has("LSB_MCPU_HOSTS");
-  if (!in_pairs) found.read_node_file("LSB_DJOB_HOSTFILE", false);
-  if (!found.allocation->hosts.empty()) return true;
-
-  const auto words = split(found.text(list_variable));
+/// From `a 4 b 3`.
+inline Fact<Hosts> read_lsf_pairs(const EnvironmentReader& in) {
+  const std::vector<std::string_view> words = split(in.text("LSB_MCPU_HOSTS"));
   HostTally tally;
-  for (std::size_t i = 0; i < words.size(); i += in_pairs ? 2 : 1) {
-    const int slots = !in_pairs ? 1 : i + 1 < words.size() ? parse_integer<int>(words[i + 1]).value_or(0) : 0;
-    if (slots < 1 || !is_host_name(words[i])) {
-      found.fail_expected(list_variable, in_pairs ? "pairs of a host name and its slots" : "host names");
-    }
+  for (std::size_t i = 0; i < words.size(); i += 2) {
+    const int slots = i + 1 < words.size() ? parse_integer<int>(words[i + 1]).value_or(0) : 0;
+    if (slots < 1 || !is_host_name(words[i]))
+      in.fail_expected("LSB_MCPU_HOSTS", "pairs of a host name and its slots");
     tally.add(words[i], slots);
   }
-  found.allocate(tally.hosts(), list_variable);
-  return true;
+  return {tally.hosts(), "LSB_MCPU_HOSTS"};
+}
+
+/// From `a a b`.
+inline Fact<Hosts> read_lsf_slots(const EnvironmentReader& in) {
+  HostTally tally;
+  for (const std::string_view name : split(in.text("LSB_HOSTS"))) {
+    if (!is_host_name(name)) in.fail_expected("LSB_HOSTS", "host names");
+    tally.add(name);
+  }
+  return {tally.hosts(), "LSB_HOSTS"};
+}
+
+inline std::optional<AllocationFacts> read_lsf_job(const EnvironmentReader& in, ProcessRole /*role*/) {
+  if (!in.has("LSB_JOBID") && !in.has("LSB_MCPU_HOSTS") && !in.has("LSB_HOSTS")) return std::nullopt;
+  AllocationFacts job{.job_id = in.word("LSB_JOBID").value,
+                      .port_key = in.key({"LSB_JOBID", "LSB_JOBINDEX"})};
+  if (in.has("LSB_MCPU_HOSTS")) job.hosts = read_lsf_pairs(in);
+  if (!job.hosts) read_node_file(in, "LSB_DJOB_HOSTFILE", NodeFileFormat::line_per_slot, job);
+  if (!job.hosts) job.hosts = read_lsf_slots(in);
+  return job;
+}
+
+inline Source lsf_source() {
+  return {.name = "lsf",
+          .precedence = Precedence::scheduler,
+          .read_launch = read_jsrun,
+          .read_allocation = read_lsf_job,
+          .fingerprint = {"JSM_NAMESPACE_RANK", "PMIX_NAMESPACE"}};
 }
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -1,17 +1,28 @@
 #pragma once
 
-#include "jobmeta/group/discovery/environment_reader.hpp"
+#include <optional>
+
+#include "jobmeta/group/discovery/source.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
 /// Cray PALS. It has no variable for the size, but some sites set PMI's beside it.
-inline bool read_pals(Finding& found) {
-  if (!found.has("PALS_RANKID")) return false;
-  found.read_rank("PALS_RANKID", found.text("PMI_RANK") == found.text("PALS_RANKID") ? "PMI_SIZE" : nullptr);
-  found.read_local_rank("PALS_LOCAL_RANKID", "PALS_LOCAL_SIZE");
-  found.read_node_index("PALS_NODEID", nullptr);
-  found.read_port_key({"PALS_APID"});
-  return true;
+inline std::optional<LaunchFacts> read_pals(const EnvironmentReader& in) {
+  if (!in.has("PALS_RANKID")) return std::nullopt;
+  const bool has_pmi = in.text("PMI_RANK") == in.text("PALS_RANKID");
+  return LaunchFacts{.rank = in.index("PALS_RANKID"),
+                     .size = has_pmi ? in.count("PMI_SIZE") : Fact<int>(),
+                     .local_rank = in.index("PALS_LOCAL_RANKID"),
+                     .local_size = in.count("PALS_LOCAL_SIZE"),
+                     .node_index = in.index("PALS_NODEID"),
+                     .port_key = in.key({"PALS_APID"})};
+}
+
+inline Source pals_source() {
+  return {.name = "pals",
+          .precedence = Precedence::scheduler,
+          .read_launch = read_pals,
+          .fingerprint = {"PALS_RANKID", "PALS_APID"}};
 }
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -1,17 +1,28 @@
 #pragma once
 
-#include "jobmeta/group/discovery/environment_reader.hpp"
+#include <optional>
+#include <string>
+
+#include "jobmeta/group/discovery/source.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
 /// Any other launcher that speaks PMI or PMIx.
-inline bool read_pmi(Finding& found) {
-  const char* rank_variable = found.first_set({"PMI_RANK", "PMI_ID", "PMIX_RANK"});
-  if (!found.has(rank_variable)) return false;
-  found.read_rank(rank_variable, "PMI_SIZE");
-  found.read_local_rank("PMI_LOCAL_RANK", "PMI_LOCAL_SIZE");
-  found.read_port_key({"PMI_JOBID", "PMIX_NAMESPACE"});
-  return true;
+inline std::optional<LaunchFacts> read_pmi(const EnvironmentReader& in) {
+  const std::string rank_variable = in.first_set({"PMI_RANK", "PMI_ID", "PMIX_RANK"});
+  if (rank_variable.empty()) return std::nullopt;
+  return LaunchFacts{.rank = in.index(rank_variable),
+                     .size = in.count("PMI_SIZE"),
+                     .local_rank = in.index("PMI_LOCAL_RANK"),
+                     .local_size = in.count("PMI_LOCAL_SIZE"),
+                     .port_key = in.key({"PMI_JOBID", "PMIX_NAMESPACE"})};
+}
+
+inline Source pmi_source() {
+  return {.name = "pmi",
+          .precedence = Precedence::scheduler,
+          .read_launch = read_pmi,
+          .fingerprint = {"PMI_RANK", "PMI_ID", "PMI_SIZE", "PMIX_RANK", "PMIX_NAMESPACE"}};
 }
 
 }  // namespace jobmeta::inline v0_2::detail

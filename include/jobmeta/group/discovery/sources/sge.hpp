@@ -1,24 +1,31 @@
 #pragma once
 
-#include "jobmeta/group/discovery/environment_reader.hpp"
+#include <optional>
+
+#include "jobmeta/group/discovery/node_file.hpp"
+#include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/hosts/detail/host_tally.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
 /// Grid Engine. It numbers no ranks.
-inline bool read_sge_job(Finding& found) {
-  if (!found.has("PE_HOSTFILE") && !(found.has("JOB_ID") && found.has("NSLOTS"))) return false;
-  found.read_job("JOB_ID");
-  found.read_port_key({"JOB_ID", "SGE_TASK_ID"});
-  found.read_host("HOSTNAME");
+inline std::optional<AllocationFacts> read_sge_job(const EnvironmentReader& in, ProcessRole /*role*/) {
+  if (!in.has("PE_HOSTFILE") && !(in.has("JOB_ID") && in.has("NSLOTS"))) return std::nullopt;
+  AllocationFacts job{.job_id = in.word("JOB_ID").value,
+                      .host = in.host("HOSTNAME"),
+                      .port_key = in.key({"JOB_ID", "SGE_TASK_ID"})};
   // In a task on another node, NSLOTS and NHOSTS tell of that node alone.
-  if (found.text("JOB_NAME") != "petask") {
-    found.allocation->slots = found.number("NSLOTS", 1);
-    if (found.host && found.allocation->slots && found.number("NHOSTS", 1) == 1) {
-      found.allocate(single_host(*found.host, *found.allocation->slots), "HOSTNAME");
-    }
+  if (in.text("JOB_NAME") != "petask") {
+    job.slots = in.count("NSLOTS").value;
+    if (job.host && job.slots && in.count("NHOSTS").value == 1)
+      job.hosts = {single_host(*job.host.value, *job.slots), "HOSTNAME"};
   }
-  found.read_node_file("PE_HOSTFILE", true);
-  return true;
+  read_node_file(in, "PE_HOSTFILE", NodeFileFormat::name_and_slots, job);
+  return job;
+}
+
+inline Source sge_source() {
+  return {.name = "sge", .precedence = Precedence::scheduler, .read_allocation = read_sge_job};
 }
 
 }  // namespace jobmeta::inline v0_2::detail

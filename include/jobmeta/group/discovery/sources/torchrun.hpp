@@ -1,23 +1,36 @@
 #pragma once
 
-#include "jobmeta/group/discovery/environment_reader.hpp"
+#include <optional>
+
+#include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/exports.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
-/// Holds the "rank/size" that torch_variables() exported.
-inline constexpr const char* export_marker = "JOBMETA_EXPORTED";
-
 /// torchrun, and whatever else sets torch.distributed's variables.
-inline bool read_torchrun(Finding& found) {
-  if (!found.has("RANK") || !found.has("WORLD_SIZE")) return false;
-  found.is_hearsay = !found.has("TORCHELASTIC_RUN_ID");
-  const bool is_ours = found.text(export_marker) == cat({found.text("RANK"), "/", found.text("WORLD_SIZE")});
-  if (is_ours && found.is_hearsay) return false;
-  found.read_rank("RANK", "WORLD_SIZE");
-  found.read_local_rank("LOCAL_RANK", "LOCAL_WORLD_SIZE");
-  found.read_node_index("GROUP_RANK", "GROUP_WORLD_SIZE");
-  found.read_master("MASTER_ADDR", "MASTER_PORT");
-  return true;
+inline std::optional<LaunchFacts> read_torchrun(const EnvironmentReader& in) {
+  if (!in.has("RANK") || !in.has("WORLD_SIZE")) return std::nullopt;
+  const bool is_hearsay = !in.has("TORCHELASTIC_RUN_ID");
+  const bool is_our_export = in.text(export_marker) == cat({in.text("RANK"), "/", in.text("WORLD_SIZE")});
+  if (is_hearsay && is_our_export) return std::nullopt;
+  return LaunchFacts{.rank = in.index("RANK"),
+                     .size = in.count("WORLD_SIZE"),
+                     .local_rank = in.index("LOCAL_RANK"),
+                     .local_size = in.count("LOCAL_WORLD_SIZE"),
+                     .node_index = in.index("GROUP_RANK"),
+                     .node_count = in.count("GROUP_WORLD_SIZE"),
+                     .master_address = in.address("MASTER_ADDR"),
+                     .master_port = in.port("MASTER_PORT"),
+                     .is_hearsay = is_hearsay,
+                     .sets_torch_variables = true};
+}
+
+inline Source torchrun_source() {
+  return {.name = "torchrun",
+          .precedence = Precedence::framework,
+          .read_launch = read_torchrun,
+          .fingerprint = {"RANK", "WORLD_SIZE", "MASTER_PORT", "TORCHELASTIC_ERROR_FILE"}};
 }
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -1,27 +1,32 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "jobmeta/group/discovery/environment_reader.hpp"
+#include "jobmeta/core/error.hpp"
+#include "jobmeta/group/discovery/source.hpp"
 #include "jobmeta/group/valohai/io.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
+/// Reads a group file. The front ends lie outside group/, so whoever has them passes one in.
+using GroupLoader = Group (*)(const std::string& path);
+
+/// The loader of a program that has no front end.
+[[noreturn]] inline Group refuse_to_load(const std::string& path) {
+  throw NoAnswerError(path +
+                          " describes this job, but reading it needs a JSON or YAML front end; call "
+                          "jobmeta::discover() from <jobmeta/discover.hpp>",
+                      {.file = path});
+}
+
 /// A member of a Valohai distributed task.
-inline bool read_valohai(Finding& found) {
-  const std::optional<std::string> path = default_group_file(*found.environment);
-  if (!path) return false;
-  if (found.loader == nullptr) {
-    throw NoAnswerError(cat({*path,
-                             " describes this job, but reading it needs a JSON or YAML front end; call "
-                             "jobmeta::discover() from <jobmeta/load.hpp>"}));
-  }
-  const Group group = found.loader(*path);
-  static_cast<GroupFacts&>(found) = group.facts();
-  for (Origin& origin : found.origins) origin.from = cat({origin.from, " in ", *path});
-  found.port_key = group.name();
-  found.allocation = Allocation{{}, group.name(), found.hosts, found.hosts.total_slots()};
-  return true;
+inline Source valohai_source(GroupLoader load) {
+  const auto read = [load](const EnvironmentReader& in) {
+    const std::optional<std::string> path = default_group_file(in.environment());
+    return path ? Fact<Group>{load(*path), *path} : Fact<Group>();
+  };
+  return {.name = "valohai", .precedence = Precedence::platform, .read_group = read};
 }
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -2,10 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/group/hosts/detail/hostlist_data.hpp"
 
 namespace jobmeta::inline v0_2::detail {
@@ -25,27 +28,23 @@ class HostlistWriter {
 
   void add(const HostlistData& data, const HostlistData::Pattern& pattern) {
     const std::string_view suffix = data.text(pattern.suffix);
-    const std::size_t brackets = pattern.end_bracket - pattern.first_bracket;
-    if (brackets == 0) {
+    const std::span<const HostlistData::Bracket> brackets = data.brackets_of(pattern);
+    if (brackets.empty()) {
       const std::size_t stem = suffix.find_last_not_of(decimal_digits) + 1;
+      const auto width = static_cast<std::uint32_t>(suffix.size() - stem);
       if (const auto number = parse_integer<std::uint64_t>(suffix.substr(stem))) {
-        return add_run(suffix.substr(0, stem),
-                       {*number, 1, 0, static_cast<std::uint32_t>(suffix.size() - stem)});
+        return add_run(suffix.substr(0, stem), {.first = *number, .count = 1, .before = 0, .width = width});
       }
     }
-    if (brackets == 1 && suffix.empty()) {
-      const HostlistData::Bracket& only = data.brackets[pattern.first_bracket];
-      for (std::size_t i = only.first_run; i < only.end_run; ++i) {
-        add_run(data.text(only.prefix), data.runs[i]);
-      }
+    if (brackets.size() == 1 && suffix.empty()) {
+      for (const Run& run : data.runs_of(brackets[0])) add_run(data.text(brackets[0].prefix), run);
       return;
     }
     flush();
     if (!out_.empty()) out_ += ',';
-    for (std::size_t i = pattern.first_bracket; i < pattern.end_bracket; ++i) {
-      const HostlistData::Bracket& bracket = data.brackets[i];
+    for (const HostlistData::Bracket& bracket : brackets) {
       out_ += data.text(bracket.prefix);
-      write_bracket(data.runs, bracket.first_run, bracket.end_run);
+      write_bracket(data.runs_of(bracket));
     }
     out_ += suffix;
   }
@@ -71,16 +70,18 @@ class HostlistWriter {
     if (pending_.size() == 1 && pending_[0].count == 1) {
       append_padded(out_, pending_[0].first, pending_[0].width);
     } else {
-      write_bracket(pending_, 0, pending_.size());
+      write_bracket(pending_);
     }
     pending_.clear();
   }
 
-  void write_bracket(const std::vector<Run>& runs, std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) {
-      out_ += i == first ? '[' : ',';
-      append_padded(out_, runs[i].first, runs[i].width);
-      if (runs[i].count > 1) append_padded(out_ += '-', runs[i].first + (runs[i].count - 1), runs[i].width);
+  void write_bracket(std::span<const Run> runs) {
+    for (const Run& run : runs) {
+      out_ += &run == runs.data() ? '[' : ',';
+      append_padded(out_, run.first, run.width);
+      if (run.count == 1) continue;
+      out_ += '-';
+      append_padded(out_, run.first + (run.count - 1), run.width);
     }
     out_ += ']';
   }

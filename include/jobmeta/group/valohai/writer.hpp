@@ -1,0 +1,24 @@
+#pragma once
+
+#include "jobmeta/core/document.hpp"
+#include "jobmeta/core/document_builder.hpp"
+#include "jobmeta/group/group.hpp"
+#include "jobmeta/group/valohai/detail/group_writer.hpp"
+
+namespace jobmeta::inline v0_2 {
+
+/// A Document in Valohai's schema. A file's group keeps the keys that jobmeta does not know. A launcher's
+/// group has its host names written as local addresses.
+[[nodiscard]] inline Document to_document(const Group& group) {
+  DocumentBuilder out;
+  detail::GroupWriter writer(group, out);
+  out.begin_map();
+  writer.write_config();
+  writer.write_members([](const Member& /*member*/) {});
+  writer.write_self();
+  writer.keep_other_top_level_keys();
+  out.end();
+  return out.finish();
+}
+
+}  // namespace jobmeta::inline v0_2
