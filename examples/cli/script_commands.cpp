@@ -1,4 +1,7 @@
+#include <optional>
+#include <set>
 #include <string>
+#include <vector>
 
 #include <jobmeta/load.hpp>
 
@@ -14,19 +17,36 @@ std::string formula_cell(const jobmeta::DynamicValue& formula) {
   return formula.is_constant() ? jobmeta::evaluate(formula).text() : formula.source();
 }
 
+// A bare number is seconds to the library, but minutes to the users of Slurm, LSF and Flux.
+void refuse_bare_time(const jobmeta::Computer& machine, const std::string& name,
+                      const jobmeta::Value& value) {
+  const jobmeta::ComputerOptions options = machine.options();
+  if (options.scheduler.empty() || options.script_template || !machine.has(name)) return;
+  const jobmeta::ResourceOptions resource = machine[name].options();
+  if (resource.name != "time" || resource.format != jobmeta::Format::time) return;
+  const std::optional<jobmeta::Quantity> time = value.find_quantity();
+  if (!time || time->unit != jobmeta::Unit::none() || time->amount <= 0) return;
+  const std::string number = jobmeta::Value(time->amount).text();
+  throw jobmeta::ValueError("time: expected a time with its unit, such as " + number + "m for minutes or " +
+                                number + "s for seconds, found " + jobmeta::excerpt(value.text()),
+                            {.resource = "time"});
+}
+
 }  // namespace
 
 jobmeta::Computer machine_of(const Arguments& arguments) { return jobmeta::load_computer(arguments.machine); }
 
-jobmeta::Settings settings_of(const jobmeta::Computer& /*machine*/, const Arguments& arguments) {
+jobmeta::Settings settings_of(const jobmeta::Computer& machine, const Arguments& arguments) {
   jobmeta::Settings settings;
-  for (const auto* words : {&arguments.settings, &arguments.raw_settings}) {
-    for (std::string_view word : *words) {
-      const std::string name(jobmeta::detail::take_until(word, '='));
-      settings.push_back(
-          {name, words == &arguments.settings ? jobmeta::Value(word) : jobmeta::raw(std::string(word))});
-    }
-  }
+  const auto add = [&](const std::string& word, bool is_code) {
+    const std::string name = word.substr(0, word.find('='));
+    const std::string text = word.substr(name.size() + 1);
+    const jobmeta::Value value = is_code ? jobmeta::raw(text) : jobmeta::Value(text);
+    refuse_bare_time(machine, name, value);
+    settings.push_back({name, value});
+  };
+  for (const std::string& word : arguments.settings) add(word, false);
+  for (const std::string& word : arguments.raw_settings) add(word, true);
   return settings;
 }
 
@@ -36,12 +56,15 @@ void show_script(const Arguments& arguments) {
 }
 
 void show_resources(const Arguments& arguments) {
+  const jobmeta::Computer machine = machine_of(arguments);
+  const std::vector<std::string> names = machine.required();
+  const std::set<std::string> required(names.begin(), names.end());
   Table table;
   table.add({"NAME", "DEFAULT", "MIN", "MAX", "REQUIRED", "FORMAT", "DESCRIPTION"});
-  for (const jobmeta::ResourceOptions& resource : jobmeta::load_computer(arguments.machine).resources()) {
+  for (const jobmeta::ResourceOptions& resource : machine.resources()) {
     const jobmeta::DynamicValue& usual = resource.value.empty() ? resource.default_value : resource.value;
     table.add({resource.name, formula_cell(usual), formula_cell(resource.min), formula_cell(resource.max),
-               !resource.optional && usual.empty() ? "yes" : "no",
+               required.contains(resource.name) && usual.empty() ? "yes" : "no",
                std::string(jobmeta::to_string(resource.format)), resource.description});
   }
   print(table.text());

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "jobmeta/core/detail/faithful_text.hpp"
 #include "jobmeta/core/detail/file_type.hpp"
@@ -35,9 +37,9 @@ void save(const Document& document, const std::string& path, std::size_t limit, 
 }  // namespace detail
 
 /// A built-in's name, a .json, .yaml or .yml machine file, or any other file, which is read as a template.
-inline Computer load_computer(const std::string& machine) {
+[[nodiscard]] inline Computer load_computer(const FilePath& machine) {
   const std::vector<std::string> built_in = scheduler_names();
-  if (detail::Evaluation::lists(built_in, machine)) return Computer({.scheduler = machine});
+  if (std::ranges::count(built_in, detail::lowered(machine)) > 0) return Computer({.scheduler = machine});
   const detail::FileType type = detail::file_type(machine);
   if (type == detail::FileType::json) return load_computer<Json>(machine);
   if (type == detail::FileType::yaml) return load_computer<Yaml>(machine);

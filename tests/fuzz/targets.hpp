@@ -122,7 +122,7 @@ inline void formula(std::string_view text) {
                    {.name = "b", .value = "2G"},
                    {.name = "c"},
                    {.name = "d", .value = parsed}});
-  computer["d"].text();
+  static_cast<void>(computer["d"].text());
 }
 
 inline void job_template(std::string_view text) {

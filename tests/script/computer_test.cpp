@@ -1,3 +1,4 @@
+#include <sstream>
 
 #include "support/scripts.hpp"
 
@@ -38,11 +39,65 @@ TEST_CASE("a copy is independent, and formulas do not mix Computers", "[script]"
   original["b"] = original["a"] * 2;
   Computer copy = original;
   copy["a"] = 5;
-  CHECK(directives(original) + "; " + directives(copy) == "--a=1; --b=2; --a=5; --b=10");
+  CHECK(directives(original) == "--a=1; --b=2");
+  CHECK(directives(copy) == "--a=5; --b=10");
   CHECK_FAILS(copy["c"] = original["a"] * 2, ValueError, "another Computer");
   CHECK_FAILS(copy["a"] + original["a"], ValueError, "another Computer");
   CHECK_FAILS(copy.script({{"c", original["a"]}}), ValueError, "another Computer");
   CHECK_FAILS(Resource({.name = "r", .value = copy["a"]}), ValueError, "another Computer");
+}
+
+TEST_CASE("a Computer that was moved from is an empty one", "[script]") {
+  for (Computer source : {abc(), built_in("slurm"), parse_template("#a:default=1#")}) {
+    const std::string script = source.script();
+    const DynamicValue formula = source[source.arguments().front()] == 1;
+    const Computer target = std::move(source);
+    CHECK(target.script() == script);
+    CHECK(target.evaluate(formula).kind() == Value::Kind::boolean);
+
+    // NOLINTBEGIN(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
+    CHECK(source.arguments().empty());
+    source.add({.name = "x", .flag = "x", .value = 2});
+    CHECK(source.script() == "#!/bin/bash\n--x=2\n");
+    CHECK_FAILS(target.evaluate(source["x"]), ValueError, "another Computer");
+    // NOLINTEND(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
+  }
+}
+
+TEST_CASE("a handle does not outlive its resource unnoticed", "[script]") {
+  Computer computer = abc();
+  const ResourceView view = computer["c"];
+  computer = Computer();
+  CHECK_FAILS(view.value(), ValueError, "unknown resource \"c\"");
+}
+
+TEST_CASE("null pointers, optionals and paths are settings", "[script]") {
+  const Computer c = abc();
+  const char* unset = nullptr;
+  CHECK(directives(c, {{"a", unset}, {"b", raw(unset)}}).empty());
+  CHECK(directives(c, {{"a", std::optional<int>()}, {"b", std::optional(4)}}) == "--b=4");
+  CHECK(directives(c, {{"a", std::optional<std::string>("x")}}) == "--a=x");
+  CHECK(directives(c, {{"a", std::filesystem::path("/x") / "y z"}}) == "--a=\"/x/y z\"");
+  CHECK_FAILS(Computer{unset}, ValueError, "null pointer");
+  CHECK_FAILS(c[unset], ValueError, "null pointer");
+}
+
+TEST_CASE("resources print to streams", "[script]") {
+  Computer c = abc();
+  c["a"] = 4;
+  std::ostringstream out;
+  out << c["a"] << ' ' << Resource({.name = "r", .value = "x"});
+  CHECK(out.str() == "4 x");
+}
+
+TEST_CASE("an error names its resource in a field", "[script]") {
+  const auto resource_of = [](std::string_view words) {
+    return error_of<ValueError>([&] { return built_in("flux").script(settings(words)); }).value().resource();
+  };
+  CHECK(resource_of("mpi=0") == "mpi");
+  CHECK(resource_of("time=soon") == "time");
+  CHECK(resource_of("array=1-2") == "array");
+  CHECK(resource_of("dependency=before:1") == "dependency");
 }
 
 TEST_CASE("a call and a failed change leave no state", "[script]") {
@@ -67,7 +122,7 @@ TEST_CASE("cycles and faults in formulas name the resources", "[script]") {
   CHECK_FAILS(c.script(), ValueError, "cycle: a -> b -> a");
   CHECK_FALSE(c.valid());
   c["b"] = 1 / c["c"];
-  CHECK(message_of<ValueError>([&] { c.script({{"c", 0}}); }) == "b: division by zero");
+  CHECK(message_of<ValueError>([&] { return c.script({{"c", 0}}); }) == "b: division by zero");
   c.define({{.name = "c", .flag = "c", .max = named("d") * 2}, {.name = "d", .default_value = 2}});
   CHECK_FAILS(c.script({{"c", 5}}), ValueError, "5 for c is more than maximum value 4");
 }

@@ -14,45 +14,47 @@ std::string result_of(const std::string& formula, std::string_view given = "a=7 
 }
 
 TEST_CASE("formulas mean what they mean in Python", "[script]") {
-  for (const std::string& row : split(R"(
-a + b * 3 => 13
-(a - b) / 2 => 2.5
--a // b => -4
--a % b => 1
-a % -b => -1
--b ** 2 => -4
-b ** 3 ** 2 => 512
-b ** -2 => 0.25
-(8 * b) ** 0.5 => 4
-1e3 + .5 => 1000.5
-min(a, b, 1) + max(a, b) => 8
-ceil(a / b) * 10 + math.floor(a / b) => 43
-int(-a / b) + abs(-a) => 4
-'big' if a > 4 else 'small' => big
-1 if a < 0 else 2 if b < 0 else 3 => 3
-1 < b < a <= 7 => True
-b < 1 < a => False
-not a == 7 or b != 2 => False
-a and b => 2
-word + '_' + a / b + "\"" => run_3.5"
-a + '.1' => 7.1
-str(a) + b => 72
-word + b => run2
-word == 'run' and A == 7.0 => True
-a == '7.0' => False
-unset + 1 => unset
-unset + '.out' => unset
-'x' if unset else 'y' => y
-'x' if unset > 1 else 'y' => unset
-'x' if unset == 'fast' else 'y' => y
-unset is None and a is not None => True
-unset or 5 => 5
-1 if True else 1 / 0 => 1
-2 * 30m + 1h => 7200
-2G / 512M => 4
-round(a / b) + round(5 / b) + round(-0.6) + float(1) / b => 5.5)")) {
-    CAPTURE(row);
-    CHECK(result_of(row.substr(0, row.find(" => "))) == row.substr(row.find(" => ") + 4));
+  const std::vector<std::pair<std::string, std::string>> results{
+      {"a + b * 3", "13"},
+      {"(a - b) / 2", "2.5"},
+      {"-a // b", "-4"},
+      {"-a % b", "1"},
+      {"a % -b", "-1"},
+      {"-b ** 2", "-4"},
+      {"b ** 3 ** 2", "512"},
+      {"b ** -2", "0.25"},
+      {"(8 * b) ** 0.5", "4"},
+      {"1e3 + .5", "1000.5"},
+      {"min(a, b, 1) + max(a, b)", "8"},
+      {"ceil(a / b) * 10 + math.floor(a / b)", "43"},
+      {"int(-a / b) + abs(-a)", "4"},
+      {"'big' if a > 4 else 'small'", "big"},
+      {"1 if a < 0 else 2 if b < 0 else 3", "3"},
+      {"1 < b < a <= 7", "True"},
+      {"b < 1 < a", "False"},
+      {"not a == 7 or b != 2", "False"},
+      {"a and b", "2"},
+      {"word + '_' + a / b + \"\\\"\"", "run_3.5\""},
+      {"a + '.1'", "7.1"},
+      {"str(a) + b", "72"},
+      {"word + b", "run2"},
+      {"word == 'run' and A == 7.0", "True"},
+      {"a == '7.0'", "False"},
+      {"unset + 1", "unset"},
+      {"unset + '.out'", "unset"},
+      {"'x' if unset else 'y'", "y"},
+      {"'x' if unset > 1 else 'y'", "unset"},
+      {"'x' if unset == 'fast' else 'y'", "y"},
+      {"unset is None and a is not None", "True"},
+      {"unset or 5", "5"},
+      {"1 if True else 1 / 0", "1"},
+      {"2 * 30m + 1h", "7200"},
+      {"2G / 512M", "4"},
+      {"round(a / b) + round(5 / b) + round(-0.6) + float(1) / b", "5.5"},
+  };
+  for (const auto& [formula, result] : results) {
+    CAPTURE(formula);
+    CHECK(result_of(formula) == result);
   }
 }
 
@@ -69,6 +71,7 @@ TEST_CASE("a malformed formula is refused with its position", "[script]") {
   CHECK_FAILS(result_of("'open"), InputError, "not closed");
   CHECK_FAILS(result_of("ciel(a)"), InputError, "did you mean \"ceil\"");
   CHECK_FAILS(result_of("__import__('math').factorial(5)"), InputError, "unknown function");
+  CHECK_FAILS(result_of("a.value * 2"), InputError, "drop the .value");
   CHECK_FAILS(result_of("2x"), InputError, "expected a number, found \"2x\"");
   CHECK_FAILS(result_of("wrod"), ValueError, "did you mean \"word\"");
   CHECK_FAILS(result_of("word * 2"), ValueError, "expected a number, found \"run\"");
@@ -122,12 +125,20 @@ DynamicValue random_formula(Random& random, int depth) {
     return leaves.at(static_cast<std::size_t>(random.between(0, 8)));
   }
   using detail::Op;
-  const auto op =
-      static_cast<Op>(random.between(static_cast<int>(Op::conditional), static_cast<int>(Op::abs)));
   const auto operand = [&] { return random_formula(random, random.between(0, depth - 1)); };
-  if (op == Op::conditional) return DynamicValue::apply(op, {operand(), operand(), DynamicValue()});
-  const bool is_unary = op == Op::logical_not || op == Op::negate || op >= Op::ceil;
-  return is_unary ? DynamicValue::apply(op, {operand()}) : DynamicValue::apply(op, {operand(), operand()});
+  if (random.chance(25)) {
+    const int last = detail::functions.size() - 1;
+    const detail::Function& function =
+        detail::functions.at(static_cast<std::size_t>(random.between(0, last)));
+    return std::holds_alternative<detail::Function::OfOne>(function.apply)
+               ? detail::call(function.name, {operand()})
+               : detail::call(function.name, {operand(), operand()});
+  }
+  const auto op =
+      static_cast<Op>(random.between(static_cast<int>(Op::conditional), static_cast<int>(Op::concat)));
+  if (op == Op::conditional) return detail::operation(op, {operand(), operand(), DynamicValue()});
+  const bool is_unary = op == Op::logical_not || op == Op::negate;
+  return is_unary ? detail::operation(op, {operand()}) : detail::operation(op, {operand(), operand()});
 }
 
 TEST_CASE("a printed formula parses back to the same tree", "[script][property]") {

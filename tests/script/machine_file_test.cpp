@@ -12,7 +12,8 @@ void check_round_trip(const Computer& computer, const Settings& given = {}) {
   const std::string saved = dump_computer<Yaml>(computer);
   CAPTURE(saved);
   const auto outcome = [&](const Computer& each) {
-    return each.valid(given) ? each.script(given, {"./a"}) : message_of<Error>([&] { each.script(given); });
+    return each.valid(given) ? each.script(given, {"./a"})
+                             : message_of<Error>([&] { return each.script(given); });
   };
   for (const Computer& reloaded :
        {parse_computer<Yaml>(saved), parse_computer<Json>(dump_computer<Json>(computer))}) {
@@ -113,6 +114,47 @@ TEST_CASE("a mistake in a machine file is named, with the near word", "[script]"
   CHECK_FAILS(machine(""), InputError, "expected a map");
   CHECK_FAILS(machine(std::string(limits::machine_file_bytes + 1, ' ')), InputError, "limit of 4 MiB");
   CHECK_FAILS(load_computer("slrum"), InputError, "did you mean \"slurm\"");
+}
+
+TEST_CASE("a value that YAML would lose or change is refused with its place", "[script]") {
+  const std::string start = "scheduler: slurm\nresources:\n";
+  CHECK_FAILS(machine(start + "  account: #1234"), InputError,
+              "m.yaml:3: resources.account: expected a value");
+  CHECK_FAILS(machine(start + "  account:\n    default: #1234"), InputError,
+              "m.yaml:4: resources.account.default");
+  CHECK_FAILS(machine(start + "  account: !ENV ACCOUNT"), InputError, "m.yaml:3");
+  CHECK_HAS(machine(start + "  account: '#1234'").script(), "--account=\"#1234\"");
+  CHECK_HAS(machine(start + "  jobname: \"a\\_b\"").script(), "--job-name=a\u00a0b");
+  CHECK(machine(start + "  account:  # Each project sets this.\n").valid());
+  CHECK_FALSE(machine(start + "  omp: {default: null}").evaluate(named("omp")).has_value());
+
+  const auto error = error_of<InputError>([&] { return machine(start + "  time: soon"); });
+  CHECK(error.value().file() == "m.yaml");
+  CHECK(error.value().line() == 3);
+}
+
+TEST_CASE("a machine file with another name is not taken for a template", "[script]") {
+  const Folder folder;
+  for (const char* text :
+       {"scheduler: slurm\n", "resources:\n  mpi: 4\n", "", "{\"scheduler\": \"slurm\"}",
+        "# Our site.\n---\ntemplate: |\n  #SBATCH -n #mpi#\n", "\xEF\xBB\xBFscheduler: pbspro\r\n"}) {
+    CAPTURE(text);
+    CHECK_FAILS(load_computer(folder.write("machine.yaml.txt", text)), InputError,
+                "must end in .yaml, .yml or .json");
+  }
+  for (const char* text : {"#!/bin/sh\ndate\n", "#PBS -l x=1\ndate\n", "date #when:default=-u#\n"}) {
+    CHECK(load_computer(folder.write("job", text)).valid());
+  }
+}
+
+TEST_CASE("a saved template keeps its fractions and its explicit treatments", "[script]") {
+  Computer computer = parse_template("echo #a# #b# #c#\n#d#");
+  computer["a"] = 0.001;
+  computer["b"] = DynamicValue(7) / 2;
+  computer["c"] = Rational(1) / 3;
+  computer.define({{.name = "d", .empty_treatment = EmptyTreatment::line}});
+  CHECK(computer.script() == "echo 0.001 4 0.3333333333333333\n");
+  check_round_trip(computer);
 }
 
 TEST_CASE("saved Computers give the same scripts", "[script]") {

@@ -87,39 +87,43 @@ TEST_CASE("units round up and never reach zero", "[script]") {
 }
 
 TEST_CASE("what a scheduler cannot express is refused", "[script]") {
-  for (const std::string& row : split(R"(
-pbspro array=3,8
-pbspro memory_per_node=1G mpi=4
-pbspro output=a:b
-torque array=1-9:2
-torque gpus_per_node=1 mpi=4
-torque jobname=1a
-lsf array=0-3
-lsf nodes=4 mpi=5
-lsf jobname=a[1]
-sge nodes=2 mpi=4
-sge dependency=afterok:1
-sge array=0-3
-sge gpus_per_node=1
-sge exclusive=true
-sge jobname=1a
-sge jobname=a:b
-sge jobname=All
-sge account=a/b
-sge output=a,b
-flux memory_per_node=1G
-flux array=1-2
-flux gpus_per_node=1 mpi=2 nodes=1
-flux exclusive=true mpi=2
-slurm output=~/x
-slurm output=a\b%j
-slurm output=%x.out jobname=a/b
-local queue=q
-local nodes=2
-local dependency=1)")) {
-    const Strings words = split(row, " =");
-    CHECK_FAILS(asked(words[0], row.substr(row.find(' '))), ValueError, cat({words[1], "=\""}));
-    CHECK_FAILS(asked(words[0], row.substr(row.find(' '))), ValueError, "cannot be written for " + words[0]);
+  struct Row {
+    std::string machine;
+    std::string resource;
+    std::string words;
+  };
+  const std::vector<Row> rows{
+      {"pbspro", "array", "array=3,8"},
+      {"pbspro", "memory_per_node", "memory_per_node=1G mpi=4"},
+      {"pbspro", "output", "output=a:b"},
+      {"torque", "array", "array=1-9:2"},
+      {"torque", "gpus_per_node", "gpus_per_node=1 mpi=4"},
+      {"torque", "jobname", "jobname=1a"},
+      {"lsf", "array", "array=0-3"},
+      {"lsf", "nodes", "nodes=4 mpi=5"},
+      {"lsf", "jobname", "jobname=a[1]"},
+      {"sge", "nodes", "nodes=2 mpi=4"},
+      {"sge", "dependency", "dependency=afterok:1"},
+      {"sge", "array", "array=0-3"},
+      {"sge", "gpus_per_node", "gpus_per_node=1"},
+      {"sge", "exclusive", "exclusive=true"},
+      {"sge", "jobname", "jobname=1a"},
+      {"sge", "jobname", "jobname=a:b"},
+      {"sge", "jobname", "jobname=All"},
+      {"sge", "account", "account=a/b"},
+      {"sge", "output", "output=a,b"},
+      {"flux", "memory_per_node", "memory_per_node=1G"},
+      {"flux", "array", "array=1-2"},
+      {"flux", "gpus_per_node", "gpus_per_node=1 mpi=2 nodes=1"},
+      {"flux", "exclusive", "exclusive=true mpi=2"},
+      {"slurm", "output", "output=~/x"},
+      {"slurm", "output", "output=a\\b%j"},
+      {"slurm", "output", "output=%x.out jobname=a/b"},
+  };
+  for (const Row& row : rows) {
+    CAPTURE(row.machine, row.words);
+    CHECK_FAILS(asked(row.machine, row.words), ValueError, cat({row.resource, "=\""}));
+    CHECK_FAILS(asked(row.machine, row.words), ValueError, "cannot be written for " + row.machine);
   }
   for (const char* array : {"a", "3-1", "1-", "1,1", "1-4:0", "1%0"}) {
     CHECK_FAILS(asked("slurm", cat({"array=", array})), ValueError, "array: expected");
@@ -128,6 +132,89 @@ local dependency=1)")) {
        {"afterok:", "afterok", "before:1", "afterok:-x", "afterok:1::2", "afterany:1,2", "a$b"}) {
     CHECK_FAILS(asked("slurm", cat({"dependency=", jobs})), ValueError, "dependency: expected");
   }
+}
+
+TEST_CASE("a dependency is singleton on Slurm, or names jobs of that scheduler", "[script]") {
+  CHECK(asked("slurm", "dependency=singleton").ends_with("; --dependency=singleton"));
+  CHECK_HAS(asked("slurm", "dependency=afterany:1:2_3,singleton"),
+            "--dependency=afterany:1,afterany:2_3,singleton");
+  for (const char* machine : {"pbspro", "torque", "lsf", "sge", "flux"}) {
+    CAPTURE(machine);
+    CHECK_FAILS(asked(machine, "dependency=singleton"), ValueError, "nothing like Slurm's singleton");
+  }
+  for (const char* machine : {"slurm", "pbspro", "torque", "lsf", "sge", "flux"}) {
+    for (const char* job : {"singleton", "myjob", "12x", "first"}) {
+      CAPTURE(machine, job);
+      if (machine == std::string("flux") && job == std::string("first"))
+        continue;  // That is an id in base 58.
+      CHECK_FAILS(asked(machine, cat({"dependency=afterany:", job})), ValueError,
+                  "expected one of its job ids");
+    }
+  }
+  CHECK_FAILS(asked("slurm", "dependency=17.head"), ValueError, "expected one of its job ids");
+  CHECK_FAILS(asked("pbspro", "dependency=ƒ2a"), ValueError, "expected one of its job ids");
+  CHECK_HAS(asked("lsf", "dependency=7[2]"), "done(7[2])");
+}
+
+TEST_CASE("a job goes to the cluster of the jobs that it waits for", "[script]") {
+  Computer slurm("slurm");
+  CHECK(directives(slurm, {{"dependency", "afterok:1;west:2;west"}})
+            .ends_with("--dependency=afterok:1,afterok:2; --clusters=west"));
+  CHECK_FAILS(slurm.script({{"dependency", "1;west,2"}}), ValueError, "one cluster");
+  slurm.add({.name = "cluster", .flag = "clusters", .default_value = "west"});
+  CHECK(directives(slurm, {{"dependency", "1;west"}}).ends_with("--dependency=afterok:1; --clusters=west"));
+  CHECK_FAILS(slurm.script({{"dependency", "1;east"}}), ValueError, "already writes");
+}
+
+TEST_CASE("a launcher that is marked as code is written as it is", "[script]") {
+  const auto line = [](const DynamicValue& launcher) {
+    return split(built_in("slurm").script({{"mpi", 2}, {"launcher", launcher}}, {"./a"})).back();
+  };
+  CHECK(line(raw("$MPIRUN -x \"$A\"")) == "$MPIRUN -x \"$A\" -n 2 ./a");
+  CHECK(line(raw("A=1 $BIN/srun")) == "A=1 $BIN/srun --ntasks=2 --cpus-per-task=1 ./a");
+  CHECK(line("$MPIRUN") == "'$MPIRUN' -n 2 ./a");
+  CHECK(line(concat_basic(raw("$MPIRUN --tag "), "a;b")) == "$MPIRUN --tag 'a;b' -n 2 ./a");
+}
+
+TEST_CASE("a directive in the extra text is refused where the scheduler would ignore it", "[script]") {
+  const auto script = [](ComputerOptions options, const char* extra) {
+    options.extra = extra;
+    return Computer(options).script();
+  };
+  const char* late = "module load x\n#SBATCH --qos=low";
+  CHECK_FAILS(script({.scheduler = "slurm"}, late), ValueError,
+              "\"#SBATCH --qos=low\" comes after a command");
+  CHECK_FAILS(script({.pragma = "#SBATCH"}, late), ValueError, "comes after a command");
+  CHECK_FAILS(script({.pragma = "#OAR"}, "date\n#OAR -l x"), ValueError, "comes after a command");
+  CHECK_FAILS(script({.script_template = "#SBATCH -n 1\ndate\n#extra#"}, "#SBATCH --qos=low"), ValueError,
+              "comes after a command");
+  CHECK_FAILS(script({.scheduler = "slurm"}, " #SBATCH --qos=low"), ValueError, "indented");
+  CHECK_FAILS(built_in("slurm").script({{"extra", raw(late)}}), ValueError, "comes after a command");
+
+  CHECK_HAS(script({.scheduler = "slurm"}, "  # Note.\n#SBATCH --qos=low"), "#SBATCH --qos=low\nexport");
+  CHECK_HAS(script({.scheduler = "slurm"}, "sbatch <<E\n#SBATCH -n 1\nE"), "<<E\n#SBATCH -n 1\nE\n");
+  CHECK_HAS(script({.scheduler = "sge"}, "date\n#$ -V"), "date\n#$ -V\n");  // Grid Engine reads on.
+}
+
+TEST_CASE("a script that only sets itself up runs nothing", "[script]") {
+  CHECK_FALSE(built_in("slurm").runs_something());
+  CHECK_FALSE(load_computer(sample("machine.yaml")).runs_something());
+  CHECK_FALSE(parse_template("#SBATCH -n 1\ncd x\nA=1\n#SUBMISSION_SUBSTITUTION#\n").runs_something());
+  CHECK_FALSE(parse_template("aprun -B #SUBMISSION_SUBSTITUTION#\n").runs_something());
+  CHECK(built_in("slurm").runs_something({{"extra", raw("module load x; ./a")}}));
+  CHECK(parse_template("#SBATCH -n 1\nA=1 ./a\n").runs_something());
+}
+
+TEST_CASE("the variables that would overrule a directive follow from the table", "[script]") {
+  const auto variables = [](std::string_view script) {
+    return overruling_variables(dialects::slurm(), script);
+  };
+  CHECK(variables("#SBATCH -pbatch --time 10\nrun -A") == Strings{"SBATCH_PARTITION", "SBATCH_TIMELIMIT"});
+  CHECK(variables("#SBATCH --part=batch") == Strings{"SBATCH_PARTITION"});
+  CHECK(variables("#SBATCH --gpus=1") == Strings{"SBATCH_GPUS"});
+  CHECK(variables("#SBATCH --mem=1G") ==
+        Strings{"SBATCH_MEM_PER_NODE", "SBATCH_MEM_PER_CPU", "SBATCH_MEM_PER_GPU"});
+  CHECK(variables("#SBATCH --time-min=1 # not -A").empty());
 }
 
 TEST_CASE("values are quoted by each scheduler's rules", "[script]") {

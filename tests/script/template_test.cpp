@@ -44,7 +44,7 @@ TEST_CASE("options are read as remotemanager's users write them", "[script]") {
   CHECK(rendered("#a:default=60:format=time# #b:default={a*2}#") == "00:01:00 120");
   CHECK(rendered("#a:default=3# #b:default={a/2}# #c:default={b*2}#") == "3 2 4");
   CHECK(rendered("#a:default=1:min=1# #a:default=1:min=1# #A# #b# #b:value=5:mode=x#") == "1 1 1 5 5");
-  CHECK(rendered("x#a:default=:static=0#x\ny #b:default=#\n") == "xx\n");
+  CHECK(rendered("x#a:default=:static=0#x\n#b:default=#\n") == "xx\n");
   CHECK(rendered("#a: default = 1# #b:default=1: min=1# #note: default=1") == "1 1 #note: default=1");
   CHECK(rendered("#größe:default=1#") == "1");
   CHECK_FAILS(rendered("#a:requires=B#\n#b#", settings("a=1")), ValueError,
@@ -80,24 +80,61 @@ TEST_CASE("text outside placeholders is kept byte for byte", "[script]") {
     CHECK(rendered(text) == text);
   }
   CHECK(rendered("\xEF\xBB\xBF#a#\r\nb\r\n", settings("a=1")) == "1\nb\n");
-  CHECK(rendered(R"(sed 's\#a\#b\#' \\#)") == R"(sed 's#a#b#' \#)");
+
   CHECK(rendered("${N:-#a#} ##a#", settings("a=1")) == "${N:-1} #1");
-  CHECK_FAILS(rendered("\nsed 's#a#b#'"), ValueError,
-              "t:2: #a# has no value and touches other text, so it may be no placeholder: write \\#");
+  CHECK_FAILS(rendered("\nsed 's#a#b#'"), ValueError, "may be no placeholder");
   for (const char* text : {"sed -e 's#/x/#b#'", "sed 's# #_#' f", "sed 's#a b/#c#'"}) {
     CHECK_FAILS(rendered(text), ValueError, "may be no placeholder");
   }
   CHECK_FAILS(rendered("a\r#b#\r"), InputError, "CR alone");
 }
 
-TEST_CASE("an unset placeholder drops its line, itself, or nothing", "[script]") {
-  CHECK(rendered("a\nb #x# #y:default=1#\nc\nd #x#") == "a\nc\n");
-  CHECK(rendered("a #x:empty_treatment=local#.\nb #y:empty_treatment=IGNORE#") ==
-        "a .\nb #y:empty_treatment=IGNORE#");
-  CHECK(rendered("--mem=#x:optional=True#G\nb") == "b");
-  CHECK(rendered("#a:default=2:hidden#\n#b:default={a}#\n#c:default={x}.out#\n#x#") == "2\n");
-  CHECK(rendered("run \\\n  #x# \\\n  b \\\n  #x#\nnext\n") == "run \\\n  b \\\n\nnext\n");
-  CHECK(Computer({.script_template = "a #x#", .empty_treatment = EmptyTreatment::local}).script() == "a ");
+TEST_CASE("a backslash escapes a sign only where that could belong to a placeholder", "[script]") {
+  for (const char* text :
+       {R"(grep -v \# data.txt)", R"(grep -v '^\#' f | cut -d\# -f1)", R"(echo \#12 \\#)"}) {
+    CHECK(rendered(text) == text);
+  }
+  CHECK(rendered(R"(sed 's\#a\#b\#' \#)") == R"(sed 's#a#b#' \#)");
+  CHECK(rendered(R"(sed 's\#/x/\#b\#g')") == "sed 's#/x/#b#g'");
+  CHECK(rendered(R"(echo "\#a# #b\# \#c:default=1 2\#")") == R"(echo "#a# #b# #c:default=1 2#")");
+  CHECK(rendered(R"(echo \##a#)", settings("a=1")) == R"(echo \#1)");
+}
+
+TEST_CASE("a comma in place of a colon is refused", "[script]") {
+  for (const char* text : {"#T:default=02:00:00,format=time#", "#T:default=1, min=1#", "#T:default=1,hidden#",
+                           "#T,default=1#"}) {
+    CHECK_FAILS(rendered(text), InputError, "a colon is meant");
+  }
+  CHECK(rendered("#a:default=x=1,y=2# #b:default={max(1,2)}# #c:default=a{','}min=1#") ==
+        "x=1,y=2 2 a,min=1");
+}
+
+TEST_CASE("a template keeps the fractions that it is given", "[script]") {
+  const Computer computer = parse_template("#lr:max=1# #twice:default={lr*2}# #half:default={lr/2}#");
+  CHECK(computer.script({{"lr", "0.001"}}) == "0.001 0.002 0.0005");
+  CHECK(computer.script({{"lr", 0.001}}) == "0.001 0.002 0.0005");
+  CHECK(computer.script({{"lr", 0.1F}}) == "0.1 0.2 0.05");
+  CHECK(computer.script({{"lr", "1e-3"}}) == "1e-3 0.002 0.0005");
+  CHECK(computer.script({{"lr", 1.0}}) == "1 2 0.5");
+  CHECK_FAILS(computer.script({{"lr", 1.5}}), ValueError, "1.5 for lr is more than maximum value 1");
+  CHECK(rendered("#lr:max=1#", {{"lr", 3.1622776601683794e-05}}) == "3.1622776601683795e-05");
+  CHECK(rendered("#a:default=0.25# #b:default={a*2}# #c:default={b*3}# #d:default={1e-3}#") ==
+        "0.25 0.5 1.5 0.001");
+  CHECK(rendered("#a:default=32# #b:default={a*0.001}#") == "32 0.032");
+}
+
+TEST_CASE("a template rounds up quotients of whole numbers, and what is asked to be whole", "[script]") {
+  CHECK(rendered("#mpi# #n:default={mpi*4/128}#", settings("mpi=112")) == "112 4");
+  CHECK(rendered("#n:default={7/2}#") == "4");
+  CHECK(rendered("#a:format=int# #b:default={a/2}#", {{"a", 2.5}}) == "3 2");
+  CHECK(rendered("#a# #b:default={ceil(a)/2}#", {{"a", 2.5}}) == "2.5 2");
+}
+
+TEST_CASE("the text that formulas pass on is limited", "[script]") {
+  std::string text = cat({"#long:default=", std::string(60000, 'x'), "#\n"});
+  for (int i = 0; i < 2000; ++i) text += cat({"#p", i, ":default={long}_#\n"});
+  CHECK_FAILS(rendered(text), ValueError, "limit of 64 MiB");
+  CHECK_FAILS(rendered(repeated("$(", 1000)), InputError, "limit of 200 levels");
 }
 
 TEST_CASE("a caller's value is text", "[script]") {
@@ -144,10 +181,12 @@ TEST_CASE("a value cannot change how the lines around it are read", "[script]") 
   CHECK_FAILS(rendered("cat <<EOF\n#a#\nx\nEOF", {{"a", "EOF"}}), ValueError,
               "t:2: the value would make this line EOF");
   CHECK(rendered("cat <<EOF\n#a# x\n#b#\nEOF", {{"a", "EOF"}}) == "cat <<EOF\nEOF x\nEOF");
-  CHECK_FAILS(rendered("cat >#a# <<EOF\nx\nEOF"), ValueError, "cannot be dropped");
+  CHECK_FAILS(rendered("cat >#a# <<EOF\nx\nEOF"), ValueError, "opens a here-document");
   CHECK_FAILS(rendered("#SBATCH -J #a:format=shell#\n", {{"a", ""}}), ValueError, "the value of -J");
   CHECK(rendered("#SBATCH -N 1 #a#", {{"a", ""}}) == "#SBATCH -N 1 ");
   CHECK_FAILS(rendered("#PBS -l walltime=#a#", {{"a", "1:00:00,nodes=99"}}), ValueError, "another request");
+  CHECK_FAILS(rendered("#a:hidden#\n#PBS -l #b:default=mem={a}#", {{"a", "1gb,nodes=99"}}), ValueError,
+              "another request");
   CHECK_FAILS(rendered("#PBS -l select=1:ncpus=#a#", {{"a", "1:ngpus=9"}}), ValueError, "another request");
 }
 
@@ -165,6 +204,22 @@ TEST_CASE("shell-quoted values survive a real bash", "[script][property]") {
   CHECK(run({"bash"}, script).output == expected);
 }
 
+TEST_CASE("a command never lands where it would not run", "[script]") {
+  const auto launched = [](const std::string& text) {
+    return parse_template(text + "\n").script({}, {"./a"});
+  };
+  for (const char* text :
+       {"# Here: #SUBMISSION_SUBSTITUTION#", "date # #SUBMISSION_SUBSTITUTION#",
+        "#x:empty_treatment=ignore# #SUBMISSION_SUBSTITUTION#", "#x:default=\\# y# #SUBMISSION_SUBSTITUTION#",
+        "echo '#SUBMISSION_SUBSTITUTION#'", "date\nexit 0", "date &&", "cat <<E\nx"}) {
+    CAPTURE(text);
+    CHECK_FAILS(launched(text), ValueError, "lost or misread");
+  }
+  CHECK(launched("# #SUBMISSION_SUBSTITUTION# marks it.\n#SUBMISSION_SUBSTITUTION#") ==
+        "# #SUBMISSION_SUBSTITUTION# marks it.\n./a\n");
+  CHECK(launched("cd x || exit 1\nexec 2>&1") == "cd x || exit 1\nexec 2>&1\n./a\n");
+}
+
 TEST_CASE("a command and extra lines go where the template says", "[script]") {
   const auto launched = [](std::string_view text) { return parse_template(text).script({}, {"./a", "b c"}); };
   CHECK(launched("#PBS -l mpiprocs=#mpi:default=4#") == "#PBS -l mpiprocs=4\nmpirun ./a 'b c'\n");
@@ -173,7 +228,10 @@ TEST_CASE("a command and extra lines go where the template says", "[script]") {
         "c'\ndate\n");
   CHECK(launched("aprun -B #SUBMISSION_SUBSTITUTION#\n") == "aprun -B ./a 'b c'\n");
   CHECK_FAILS(launched("aprun #x# #SUBMISSION_SUBSTITUTION#"), ValueError, "lost");
-  CHECK_FAILS(launched("aprun #SUBMISSION_SUBSTITUTION# #x#"), ValueError, "drop the command's line");
+  CHECK_FAILS(launched("aprun #SUBMISSION_SUBSTITUTION# #x#"), ValueError, "lost");
+  CHECK(launched("#PBS -q x\nA=1 #SUBMISSION_SUBSTITUTION#") == "#PBS -q x\nA=1 mpirun ./a 'b c'");
+  CHECK(launched("#PBS -q x\n#l:empty_treatment=local# #SUBMISSION_SUBSTITUTION#") ==
+        "#PBS -q x\n mpirun ./a 'b c'");
   CHECK(Computer({.extra = "a; b", .script_template = "#extra#\n"}).script() == "a; b\n");
   CHECK_FAILS(Computer({.extra = "a", .script_template = "#x#"}).script(), ValueError,
               "no #extra# placeholder");

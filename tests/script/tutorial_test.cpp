@@ -54,7 +54,7 @@ TEST_CASE("tutorial: resources", "[script]") {
 
 TEST_CASE("tutorial: a subclass", "[script]") {
   TutorialComputer computer;
-  CHECK(message_of<ValueError>([&] { computer.script(); }) == "missing required arguments: ['nodes']");
+  CHECK(message_of<ValueError>([&] { return computer.script(); }) == "missing required arguments: ['nodes']");
   CHECK_FALSE(computer.valid());
   CHECK(computer.missing() == Strings{"nodes"});
   CHECK(computer.script({{"omp", 4}, {"mpi", 64}, {"nodes", 8}}) == tutorial_script(64, 8));

@@ -33,7 +33,7 @@ class Indices {
   [[nodiscard]] static Indices parse(std::string_view text) {
     std::vector<int> indices;
     for (const std::string_view part : detail::split(text, ",")) {
-      const auto range = detail::JobArray::parse(part).ranges.front();
+      const auto range = JobArray::parse(part).ranges.front();
       for (std::int64_t index = range.first; index <= range.last; index += range.step) {
         if (indices.size() == most) {
           throw ValueError(

@@ -5,37 +5,55 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "jobmeta/script/detail/machine.hpp"
+#include "jobmeta/core/arguments.hpp"
+#include "jobmeta/script/computer_options.hpp"
+#include "jobmeta/script/detail/computer_data.hpp"
+#include "jobmeta/script/detail/computer_setup.hpp"
+#include "jobmeta/script/request/request.hpp"
+#include "jobmeta/script/writers/detail/built_in_writer.hpp"
+#include "jobmeta/script/writers/detail/hand_writer.hpp"
+#include "jobmeta/script/writers/detail/template_writer.hpp"
 
 namespace jobmeta::inline v0_2 {
 
 class Computer;
 
+namespace detail {
+inline const ComputerData& data_of(const Computer& computer);
+}
+
 /// Reads one resource of a Computer, which must outlive it. In a formula it stands for that resource.
 class ResourceView {
  public:
   /// The current value: evaluated, rounded and within its limits. Throws ValueError.
-  Value value() const;
-  std::string text() const { return value().text(); }
-  bool has_value() const { return value().has_value(); }
-  ResourceOptions options() const;
-  DynamicValue reference() const;
+  [[nodiscard]] Value value() const;
+  [[nodiscard]] std::string text() const { return value().text(); }
+  [[nodiscard]] bool has_value() const { return value().has_value(); }
+  [[nodiscard]] ResourceOptions options() const;
+  [[nodiscard]] DynamicValue reference() const;
 
   ResourceView(const ResourceView&) = default;
   ResourceView& operator=(const ResourceView&) = delete;
 
+  /// Writes text() to a std::ostream.
+  template <OutputStream Stream>
+  friend Stream& operator<<(Stream& stream, const ResourceView& resource) {
+    return stream << resource.value();
+  }
+
  protected:
   friend class Computer;
-  ResourceView(const Computer& computer, std::size_t index) : computer_(&computer), index_(index) {}
+  ResourceView(const Computer& computer, std::string name) : computer_(&computer), name_(std::move(name)) {}
 
   const Computer* computer_;
-  std::size_t index_;
+  std::string name_;
 };
 
-/// What `computer["name"]` gives.
-/// Only the temporary can be assigned to, so that a copy is not mistaken for a value.
+/// What `computer["name"]` gives. Only the temporary can be assigned to, so that a copy is not mistaken for a
+/// value.
 class ResourceHandle : public ResourceView {
  public:
   ResourceHandle(const ResourceHandle&) = default;
@@ -46,9 +64,12 @@ class ResourceHandle : public ResourceView {
   void operator=(const ResourceHandle& other) && { std::move(*this) = other.reference(); }
   void reset() && { std::move(*this) = DynamicValue(); }
 
+  void operator=(const DynamicValue&) & = delete;  // Assign to computer[name] itself, not to a copy of it.
+
  private:
   friend class Computer;
-  ResourceHandle(Computer& computer, std::size_t index) : ResourceView(computer, index), target_(&computer) {}
+  ResourceHandle(Computer& computer, std::string name)
+      : ResourceView(computer, std::move(name)), target_(&computer) {}
 
   Computer* target_;
 };
@@ -57,27 +78,46 @@ class ResourceHandle : public ResourceView {
 /// the copy. Const members leave no state and are safe from many threads. Faults are ValueErrors, and a
 /// failed change changes nothing.
 class Computer {
+  // There are three ways to write a script. This calls `use` with the one that this Computer takes.
+  template <class Use>
+  auto with_writer(const Settings& settings, const Use& use) const {
+    const detail::Call call(data_.resources, settings, identity_);
+    if (data_.job_template) return use(detail::TemplateWriter(data_, call));
+    if (data_.is_built_in()) return use(detail::BuiltInWriter(data_, call));
+    return use(detail::HandWriter(data_, call));
+  }
+
  public:
   Computer() : Computer(ComputerOptions{}) {}
 
   /// A malformed template is an InputError that starts with `origin`.
   explicit Computer(ComputerOptions options, const std::string& origin = "template")
-      : machine_(std::move(options), origin) {}
+      : data_(detail::computer_data(std::move(options), origin)) {}
 
   /// A built-in machine by its name: `Computer("slurm")`.
   template <detail::Text Name>
-  explicit Computer(const Name& scheduler) : Computer(ComputerOptions{.scheduler = std::string(scheduler)}) {}
+  explicit Computer(const Name& scheduler)
+      : Computer(ComputerOptions{.scheduler = std::string(TextView(scheduler))}) {}
 
-  Computer(const Computer& other) : machine_(other.machine_) {}
-  Computer(Computer&&) = default;
+  Computer(const Computer& other) : data_(other.data_) {}
   Computer& operator=(const Computer& other) { return *this = Computer(other); }
-  Computer& operator=(Computer&&) = default;
+
+  /// `other` is left without resources, as if it were new.
+  Computer(Computer&& other) noexcept
+      : data_(std::exchange(other.data_, {})), identity_(std::move(other.identity_)) {}
+
+  Computer& operator=(Computer&& other) noexcept {
+    data_ = std::exchange(other.data_, {});
+    identity_ = std::exchange(other.identity_, {});
+    return *this;
+  }
+
   virtual ~Computer() = default;
 
   /// Adds a resource. Those that it needs or replaces must be there already; see define().
   void add(ResourceOptions resource) {
     if (has(resource.name)) {
-      throw ValueError(detail::cat({"there already is a resource called ", resource.name}));
+      throw ValueError("there already is a resource called " + resource.name, {.resource = resource.name});
     }
     define({std::move(resource)});
   }
@@ -86,128 +126,145 @@ class Computer {
   void define(std::vector<ResourceOptions> resources) {
     detail::ResourceTable added;
     for (ResourceOptions& resource : resources) {
-      added.put(detail::checked_definition(std::move(resource), identity_));
+      added.put(detail::checked_definition(std::move(resource), identity_, data_.resources.use()));
     }
     for (const ResourceOptions& resource : added.all()) {
       for (const auto* names : {&resource.needs, &resource.replaces}) {
         for (const std::string& name : *names) {
-          if (!has(name) && !added.find(name)) {
-            throw ValueError(detail::cat({resource.name, ": ", machine_.resources.unknown(name)}));
-          }
+          if (!has(name) && !added.find(name))
+            throw detail::resource_error(resource.name, data_.resources.unknown(name));
         }
       }
-      if (machine_.parsed_template) detail::refuse_flag(resource);
       check_printable(resource, resource.default_value);
       check_printable(resource, resource.value);
     }
-    for (std::size_t i = 0; i < added.size(); ++i) machine_.put(std::move(added[i]));
+    if (!identity_) identity_ = new_identity();
+    for (std::size_t i = 0; i < added.size(); ++i) data_.resources.put(std::move(added[i]));
   }
 
-  bool has(std::string_view name) const { return machine_.resources.find(name).has_value(); }
+  [[nodiscard]] bool has(TextView name) const { return data_.resources.find(name).has_value(); }
 
   /// Names match in any letter case.
-  ResourceHandle operator[](std::string_view name) & { return {*this, machine_.resources.index_of(name)}; }
-  ResourceView operator[](std::string_view name) const& { return {*this, machine_.resources.index_of(name)}; }
-  void operator[](std::string_view name) const&& = delete;
+  [[nodiscard]] ResourceHandle operator[](TextView name) & { return {*this, resource(name).name}; }
+  [[nodiscard]] ResourceView operator[](TextView name) const& { return {*this, resource(name).name}; }
+  void operator[](TextView name) const&& = delete;  // Keep the Computer in a variable first.
 
   /// Sets a constant, which is checked now, or a formula, which is checked when it is read.
-  void set(std::string_view name, const DynamicValue& value) {
-    ResourceOptions& resource = machine_.resources[machine_.resources.index_of(name)];
-    DynamicValue formula = value.released_by(identity_);
-    detail::Evaluation::check_constant(resource, formula);
+  void set(TextView name, const DynamicValue& value) {
+    ResourceOptions& resource = data_.resources[data_.resources.index_of(name)];
+    DynamicValue formula = detail::released(value, identity_);
+    detail::check_constant(resource, formula, data_.resources.use());
     check_printable(resource, formula);
     resource.value = std::move(formula);
   }
 
   /// The job script. `settings` hold for this call only. With a `command`, the script runs it on all tasks.
-  std::string script(const Settings& settings = {}, const Command& command = {}) const {
-    return machine_.script(settings, command, identity_);
+  [[nodiscard]] std::string script(const Settings& settings = {}, const Command& command = {}) const {
+    return with_writer(settings, [&](auto writer) { return writer.script(command); });
+  }
+
+  /// What the settings ask of a machine that starts from a scheduler. Throws NoAnswerError for a template or
+  /// a machine built by hand, whose resources mean only what their author made of them.
+  [[nodiscard]] Request request(const Settings& settings = {}) const {
+    if (!data_.is_built_in()) {
+      throw NoAnswerError("only a machine that starts from a scheduler, and has no template, has a Request");
+    }
+    const detail::Call call(data_.resources, settings, identity_);
+    return detail::BuiltInWriter(data_, call).request();
   }
 
   /// Whether script() would succeed.
-  bool valid(const Settings& settings = {}) const {
+  [[nodiscard]] bool valid(const Settings& settings = {}, const Command& command = {}) const {
     try {
-      script(settings);
+      static_cast<void>(script(settings, command));
       return true;
     } catch (const Error&) {
       return false;
     }
   }
 
+  /// Whether the script would run anything without a command, beyond loading modules and setting variables.
+  [[nodiscard]] bool runs_something(const Settings& settings = {}) const {
+    return with_writer(settings, [](auto writer) { return writer.runs_something(); });
+  }
+
   /// The exact value of a formula over this Computer's resources.
-  Value evaluate(const DynamicValue& formula, const Settings& settings = {}) const {
-    return machine_.begin_call(settings, identity_).values.evaluate(formula.released_by(identity_).term());
+  [[nodiscard]] Value evaluate(const DynamicValue& formula, const Settings& settings = {}) const {
+    detail::check_owner(formula, identity_);
+    return with_writer(settings, [&](auto writer) { return writer.values().evaluate(formula); });
   }
 
   /// The names of all resources, sorted.
-  std::vector<std::string> arguments() const {
+  [[nodiscard]] std::vector<std::string> arguments() const {
     std::vector<std::string> names;
-    for (const ResourceOptions& resource : machine_.resources.all()) names.push_back(resource.name);
-    std::sort(names.begin(), names.end());
+    for (const ResourceOptions& each : data_.resources.all()) names.push_back(each.name);
+    std::ranges::sort(names);
     return names;
   }
 
-  /// Those that are not optional and have no default, and those that a resource in use needs.
-  std::vector<std::string> required(const Settings& settings = {}) const {
-    detail::Machine::Call call = machine_.begin_call(settings, identity_);
-    return detail::Requirements(call.values).required();
+  /// Those that are not optional and have no default, those that a resource in use needs, and a template's
+  /// placeholders whose lines cannot be dropped.
+  [[nodiscard]] std::vector<std::string> required(const Settings& settings = {}) const {
+    return with_writer(
+        settings, [&](auto writer) { return names_of(writer.requirements().required(), data_.resources); });
   }
 
   /// Those that script() still needs a value for.
-  std::vector<std::string> missing(const Settings& settings = {}) const {
-    detail::Machine::Call call = machine_.begin_call(settings, identity_);
-    return detail::Requirements(call.values).missing();
+  [[nodiscard]] std::vector<std::string> missing(const Settings& settings = {}) const {
+    return with_writer(
+        settings, [&](auto writer) { return names_of(writer.requirements().missing(), data_.resources); });
   }
 
   /// In the order of their definition.
-  std::vector<ResourceOptions> resources() const { return machine_.resources.all(); }
-  ComputerOptions options() const { return machine_.options; }
+  [[nodiscard]] std::vector<ResourceOptions> resources() const { return data_.resources.all(); }
+  [[nodiscard]] ComputerOptions options() const { return data_.options; }
 
   /// The scheduler's way of writing; null if nothing tells which scheduler this machine has.
-  const detail::Scheduler* dialect() const { return machine_.dialect; }
+  [[nodiscard]] std::shared_ptr<const Dialect> dialect() const { return data_.dialect; }
 
   /// Replaces, or adds to, the shell code that follows the directives.
-  void set_extra(std::string lines) { machine_.options.extra = std::move(lines); }
-  void add_extra(std::string_view lines) {
-    std::string& extra = machine_.options.extra;
+  void set_extra(std::string lines) { data_.options.extra = std::move(lines); }
+  void add_extra(TextView lines) {
+    std::string& extra = data_.options.extra;
     detail::append(extra, {extra.empty() || extra.ends_with('\n') ? "" : "\n", lines});
   }
 
   void set_connection(Connection connection) {
     detail::check_connection(connection);
-    machine_.options.connection = std::move(connection);
+    data_.options.connection = std::move(connection);
   }
-
-  /// For the library's own use.
-  const detail::Machine& machine() const& { return machine_; }
-  void machine() const&& = delete;
 
  private:
   friend class ResourceView;
+  friend const detail::ComputerData& detail::data_of(const Computer& computer);
 
-  void check_printable(const ResourceOptions& resource, const DynamicValue& value) const {
-    if (!value.is_constant() || resource.flag.empty() || !value.term()->constant.is_text()) return;
-    std::string line;
-    detail::DirectiveLine(machine_.options, machine_.dialect, resource)
-        .append_to(line, resource, detail::apply_format(resource, value.term()->constant, true));
+  static detail::Owner new_identity() { return std::make_shared<const char>(); }
+
+  const ResourceOptions& resource(std::string_view name) const {
+    return data_.resources[data_.resources.index_of(name)];
   }
 
-  detail::Machine machine_;
-  DynamicValue::Owner identity_ = std::make_shared<const char>();
+  void check_printable(const ResourceOptions& resource, const DynamicValue& formula) const {
+    const Value constant = detail::constant_of(formula);
+    if (!constant.is_text() || resource.flag.empty()) return;
+    detail::flag_directive(data_, resource,
+                           detail::apply_format(resource.format, constant, true, data_.resources.use()));
+  }
+
+  detail::ComputerData data_;
+  detail::Owner identity_ =
+      new_identity();  // Null only while a Computer that was moved from has no resources.
 };
 
-inline Value ResourceView::value() const {
-  return computer_->machine_.begin_call({}, nullptr).values.value(index_);
-}
+inline const detail::ComputerData& detail::data_of(const Computer& computer) { return computer.data_; }
 
-inline ResourceOptions ResourceView::options() const { return computer_->machine_.resources[index_]; }
+inline Value ResourceView::value() const { return computer_->evaluate(reference()); }
+inline ResourceOptions ResourceView::options() const { return computer_->resource(name_); }
 
 inline DynamicValue ResourceView::reference() const {
-  return {detail::name_term(computer_->machine_.resources[index_].name), computer_->identity_};
+  return detail::formula_of(detail::name_term(name_), computer_->identity_);
 }
 
-inline void ResourceHandle::operator=(const DynamicValue& value) && {
-  target_->set(target_->machine().resources[index_].name, value);
-}
+inline void ResourceHandle::operator=(const DynamicValue& value) && { target_->set(name_, value); }
 
 }  // namespace jobmeta::inline v0_2

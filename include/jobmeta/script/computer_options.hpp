@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "jobmeta/script/connection.hpp"
+#include "jobmeta/script/dialects/dialect.hpp"
+#include "jobmeta/script/launchers/launcher.hpp"
 #include "jobmeta/script/resources/resource_options.hpp"
 
 namespace jobmeta::inline v0_2 {
@@ -34,8 +36,14 @@ struct ComputerOptions {
   /// The sentence by which a wrapper of the submitter announces the job: `Submitted Batch Session {id}`.
   std::string id_pattern{};
 
+  /// A scheduler's way of writing that is not built in. It takes the place of `scheduler`.
+  std::optional<Dialect> dialect{};
+
   /// How to submit, ask and cancel, for a scheduler that is not built in.
   std::shared_ptr<const JobClient> client{};
+
+  /// Launchers that are not built in, or that replace a built-in one.
+  std::vector<Launcher> launchers{};
 };
 
 }  // namespace jobmeta::inline v0_2

@@ -8,11 +8,9 @@
 #include <vector>
 
 #include "jobmeta/core/shell.hpp"
+#include "jobmeta/script/command.hpp"
 
 namespace jobmeta::inline v0_2 {
-
-/// A program and its arguments.
-using Command = std::vector<std::string>;
 
 /// Where a scheduler's programs run: here or, with a host, through the system's ssh.
 struct Connection {
@@ -26,19 +24,6 @@ struct Connection {
 };
 
 namespace detail {
-
-inline Command command_words(std::string_view text) {
-  Command words;
-  for (const std::string_view word : split(text)) words.emplace_back(word);
-  return words;
-}
-
-inline void extend(Command& command, const Command& more) {
-  for (const std::string& word : more) command.push_back(word);
-}
-
-/// The last part of a program's path.
-constexpr std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 inline void check_connection(const Connection& connection) {
   for (const std::string& name : {connection.host, connection.user}) {

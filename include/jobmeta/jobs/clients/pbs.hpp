@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "jobmeta/jobs/job_client.hpp"
-#include "jobmeta/script/formula/units.hpp"
+#include "jobmeta/script/formula/detail/unit_text.hpp"
 
 namespace jobmeta::inline v0_2::detail::pbs {
 

@@ -1,66 +1,60 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "jobmeta/script/connection.hpp"
+#include "jobmeta/script/dialects/option.hpp"
+#include "jobmeta/script/dialects/quoting.hpp"
+#include "jobmeta/script/request/request.hpp"
 #include "jobmeta/script/resources/resource_options.hpp"
 
-namespace jobmeta::inline v0_2::detail {
+namespace jobmeta::inline v0_2 {
 
-class ScriptWriter;
+/// The shell code that a scheduler needs in a script. Each of the first three is whole lines.
+struct ScriptBody {
+  std::string setup{};          ///< Before the machine's extra text.
+  std::string after_command{};  ///< After the launch line, if there is one.
+  std::string ending{};         ///< At the very end.
 
-/// All that differs between schedulers.
-struct Scheduler {
-  std::string_view name;
-  std::string_view submitter;
-  std::string_view pragma;
-  std::string_view tag;
-  std::string_view separator;
-  std::string_view launcher;
-  std::string_view array_index{};  // The variable that holds it.
-
-  /// One line of text as a word of a directive. Throws ValueError if the scheduler cannot take it.
-  std::string (*quote)(std::string_view text);
-  void (*write)(ScriptWriter& out);
-
-  void (*add_resources)(std::vector<ResourceOptions>& resources) = nullptr;
-  bool splits_at_commas = false;  // In `-l a=1,b=2`, even inside quotes.
+  std::string launcher_options{};  ///< For the scheduler's own launcher, each with a space before it.
+  std::string host_lister{};       ///< See Step.
 };
 
-/// Double quotes in which a backslash escapes: what Slurm and Flux read, and the default.
-inline std::string backslash_quoted(std::string_view text) {
-  return !text.empty() && is_shell_inert(text) ? std::string(text) : cat({"\"", escaped(text, "\\\""), "\""});
-}
+/// Where a scheduler looks for directives.
+enum class DirectiveReach {
+  nowhere,          ///< They are only comments.
+  header,           ///< At the start of a line, before the first command.
+  indented_header,  ///< The same, also after blanks.
+  whole_script,     ///< At the start of any line.
+};
 
-/// Double quotes for a scheduler that has no way to write the bytes of `refused`.
-inline std::string plain_quoted(std::string_view text, std::string_view refused, std::string_view scheduler) {
-  if (const std::size_t bad = text.find_first_of(refused); bad != npos) {
-    throw ValueError(cat({scheduler, " has no way to quote ", text.substr(bad, 1), " in ", excerpt(text)}));
-  }
-  return !text.empty() && is_shell_inert(text) ? std::string(text) : cat({"\"", text, "\""});
-}
+/// A scheduler's way of writing a job script. A program gives its own in ComputerOptions::dialect.
+struct Dialect {
+  std::string name{};
+  std::string submitter{};     ///< The program and any options, such as `sbatch`.
+  std::string pragma{};        ///< Starts each directive, such as `#SBATCH`.
+  std::string other_pragma{};  ///< Another spelling of it.
+  DirectiveReach reach = DirectiveReach::header;
 
-/// Throws ValueError if `text` would leave the directive or comment that it is put in.
-inline void check_directive_text(std::string_view name, std::string_view text) {
-  for (const char c : text) {
-    if (is_control(c) && c != '\t') {
-      throw ValueError(
-          cat({name, ": a directive cannot hold the line break or control character in ", excerpt(text)}));
-    }
-  }
-}
+  std::string tag = "--";       ///< Before the flag of a resource that a machine adds.
+  std::string separator = "=";  ///< Between that flag and its value.
 
-/// The value of the resource `name` as a word of a directive. `scheduler` may be null.
-inline std::string directive_word(const Scheduler* scheduler, std::string_view name, std::string_view text) {
-  check_directive_text(name, text);
-  try {
-    return scheduler != nullptr ? scheduler->quote(text) : backslash_quoted(text);
-  } catch (const ValueError& error) {
-    throw ValueError(cat({name, ": ", error.what()}));
-  }
-}
+  std::vector<Option> options{};                         ///< In the order in which they are written.
+  std::vector<ResourceOptions> resources{};              ///< Beside the built-in ones. Give each a flag.
+  ScriptBody (*body)(const Request& request) = nullptr;  ///< It may throw Refusal.
 
-}  // namespace jobmeta::inline v0_2::detail
+  /// One line of text as a word of a directive. Throws ValueError if the scheduler cannot take it.
+  std::string (*quote)(std::string_view text) = backslash_quoted;
+  bool splits_at_commas = false;  ///< Whether `-l a=1,b=2` is two requests, even inside quotes.
+
+  /// Whether a dependency can name this job. Without the function, any id can.
+  bool (*is_job_id)(std::string_view text) = nullptr;
+  bool takes_singleton = false;
+  std::string array_index{};  ///< The variable that holds the index of an array's element.
+
+  std::string launcher = "mpirun";       ///< The program, and any options, that starts tasks by default.
+  bool tells_launcher_the_tasks = true;  ///< Whether that finds the number of tasks in the job by itself.
+};
+
+}  // namespace jobmeta::inline v0_2

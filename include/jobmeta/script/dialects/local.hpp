@@ -1,27 +1,47 @@
 #pragma once
 
-#include <optional>
+#include <array>
 #include <string>
 #include <string_view>
 
-#include "jobmeta/script/dialects/detail/script_writer.hpp"
+#include "jobmeta/core/shell.hpp"
+#include "jobmeta/script/dialects/detail/amounts.hpp"
+#include "jobmeta/script/dialects/dialect.hpp"
 
-namespace jobmeta::inline v0_2::detail::local {
+// Plain bash on this machine. Its directives are only comments, so the script does the work itself.
+namespace jobmeta::inline v0_2 {
+namespace detail::local {
 
-// Plain bash on this machine. A job is a background process group; its script, process id and exit status lie
-// in a private folder, jobmeta-ID in the temporary directory.
+inline Option::Values nodes(const Request& request) {
+  if (request.nodes > 1) throw Refusal("nodes", "there is only this machine");
+  return {};
+}
+
+inline Option::Values array(const Request& request) {
+  return unless_empty(request.array ? request.array->indices() : "");
+}
+
+inline std::string redirections(const Request& request) {
+  std::string lines;
+  if (request.output)
+    append(lines, {"exec >", shell_quote(*request.output), request.error ? "" : " 2>&1", " || exit 1\n"});
+  if (request.error) {
+    append(lines,
+           {"exec 2>", request.error == request.output ? "&1" : shell_quote(*request.error), " || exit 1\n"});
+  }
+  return lines;
+}
 
 /// The rest of the script becomes a function, which runs once for each index and under the time limit.
-inline void write_limits(ScriptWriter& out) {
-  const auto array = out.array();
-  const auto time = out.seconds();
-  if (!array && !time) return;
-  out.command({"job() {"});
-  out.ending = "}\n";
-  if (time) {
-    out.directive({"time: ", clock_text(*time)});
+inline ScriptBody body(const Request& request) {
+  ScriptBody parts{.setup = redirections(request)};
+  if (!request.array && !request.time) return parts;
+  parts.setup += "job() {\n";
+  parts.ending = "}\n";
+  if (request.time) {
     // timeout starts a process group, which must hear of a cancellation, and be emptied if it was stopped.
-    append(out.ending, {"export -f job\ntimed_job() {\n  timeout --kill-after=10 ", *time, R"( bash -c job &
+    append(parts.ending, {"export -f job\ntimed_job() {\n  timeout --kill-after=10 ", request.time->count(),
+                          R"( bash -c job &
   trap 'stopped=1; kill $!' TERM INT
   wait $! && return
   local status=$?
@@ -31,43 +51,54 @@ inline void write_limits(ScriptWriter& out) {
 }
 )"});
   }
-  const char* run = time ? "timed_job" : "(job)";
-  if (!array) return append(out.ending, {run, "\n"});
-  out.directive({"array: ", array->indices()});
-  out.ending += "failures=0\nfor index in";
-  for (const JobArray::Range& range : array->ranges) {
-    append(out.ending, {" $(seq ", range.first, " ", range.step, " ", range.last, ")"});
+  const char* run = request.time ? "timed_job" : "(job)";
+  if (!request.array) {
+    append(parts.ending, {run, "\n"});
+    return parts;
   }
-  append(out.ending,
+  parts.ending += "failures=0\nfor index in";
+  for (const JobArray::Range& range : request.array->ranges) {
+    append(parts.ending, {" $(seq ", range.first, " ", range.step, " ", range.last, ")"});
+  }
+  append(parts.ending,
          {"; do\n  export JOBMETA_ARRAY_INDEX=$index\n  ", run, " || failures=1\ndone\n[ $failures = 0 ]\n"});
+  return parts;
 }
 
-inline void write(ScriptWriter& out) {
-  constexpr std::string_view no_scheduler = "there is no scheduler to give it";
-  for (const char* name : {"memory_per_node", "queue", "account", "dependency"}) {
-    if (out.has(name)) out.refuse(name, no_scheduler);
-  }
-  if (out.gpus()) out.refuse("gpus_per_node", no_scheduler);
-  if (out.exclusive()) out.refuse("exclusive", no_scheduler);
-  if (out.shape.nodes > 1) out.refuse("nodes", "there is only this machine");
-  out.directive({"tasks: ", out.shape.mpi});
-  out.option("name: ", "jobname");
-  if (const auto path = out.path("output")) {
-    out.command({"exec >", shell_quote(*path), out.has("error") ? "" : " 2>&1", " || exit 1"});
-  }
-  if (const auto path = out.path("error")) {
-    out.command({path == out.path("output") ? "exec 2>&1" : "exec 2>" + shell_quote(*path), " || exit 1"});
-  }
-  write_limits(out);
+inline constexpr Option::Unsupported no_scheduler{"there is no scheduler to give it"};
+
+inline constexpr auto options = std::to_array<Option>({
+    {"", "tasks: ", &Request::mpi},
+    {"", "", nodes},
+    {"gpus_per_node", "", no_scheduler},
+    {"memory_per_node", "", no_scheduler},
+    {"queue", "", no_scheduler},
+    {"account", "", no_scheduler},
+    {"jobname", "name: ", &Request::jobname},
+    {"output"},
+    {"error"},
+    {"time", "time: ", clock_time},
+    {"array", "array: ", array},
+    {"dependency", "", no_scheduler},
+    {"exclusive", "", no_scheduler},
+});
+
+}  // namespace detail::local
+
+namespace dialects {
+
+[[nodiscard]] inline Dialect local() {
+  return {.name = "local",
+          .submitter = "bash",
+          .pragma = "#",
+          .reach = DirectiveReach::nowhere,
+          .tag = "",
+          .separator = ": ",
+          .options = {detail::local::options.begin(), detail::local::options.end()},
+          .body = detail::local::body,
+          .tells_launcher_the_tasks = false};
 }
 
-inline constexpr Scheduler scheduler{.name = "local",
-                                     .submitter = "bash",
-                                     .pragma = "#",
-                                     .tag = "",
-                                     .separator = ": ",
-                                     .launcher = "mpirun",
-                                     .quote = backslash_quoted,
-                                     .write = write};
+}  // namespace dialects
 
-}  // namespace jobmeta::inline v0_2::detail::local
+}  // namespace jobmeta::inline v0_2

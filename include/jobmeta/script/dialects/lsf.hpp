@@ -1,82 +1,137 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
-#include "jobmeta/script/dialects/detail/script_writer.hpp"
+#include "jobmeta/script/dialects/detail/amounts.hpp"
+#include "jobmeta/script/dialects/dialect.hpp"
 
-namespace jobmeta::inline v0_2::detail::lsf {
+namespace jobmeta::inline v0_2 {
+namespace detail::lsf {
 
 /// IBM documents no escapes, so whatever bsub or a shell behind it might interpret is refused.
 inline std::string quote(std::string_view text) { return plain_quoted(text, "\"'\\`$#", "LSF"); }
 
-inline void write_resources(ScriptWriter& out) {
-  const Shape& shape = out.shape;
-  if (out.writes("mpi")) out.directive({"-n ", shape.mpi});
-  if (shape.nodes && out.writes("nodes") && out.writes("mpi_per_node")) {
-    if (!shape.fills_nodes()) out.refuse("nodes", "it fills every host but the last, which would take fewer");
-    out.directive({"-R \"span[ptile=", *shape.per_node, "]\""});
-  }
-  if (shape.omp > 1 && out.writes("omp")) out.directive({"-R \"affinity[core(", shape.omp, ")]\""});
-  // Without a scope, the site decides whether an amount is for each task, each host or the job.
-  const char* scope = shape.mpi > 1 ? "/host" : "";
-  if (const auto gpus = out.gpus()) out.directive({"-gpu \"num=", *gpus, scope, "\""});
-  if (const auto memory = out.mebibytes()) {
-    out.directive({"-R \"rusage[mem=", *memory, "MB", scope, "]\""});
-    out.directive({"-M ", *memory, "MB"});
-  }
+inline Option::Values span(const Request& request) {
+  if (!request.nodes || request.is_left_to_site("mpi_per_node")) return {};
+  if (!request.fills_nodes())
+    throw Refusal("nodes", "it fills every host but the last, which would take fewer");
+  return {cat({"\"span[ptile=", *request.mpi_per_node, "]\""})};
 }
 
-/// An array's indices are part of the name.
-inline void write_name(ScriptWriter& out) {
-  constexpr std::size_t longest_name = 4094;
-  constexpr std::size_t longest_array = 255;
-  const std::string name = out.text("jobname").value_or("job");
-  if (name.size() > longest_name || contains_any(name, "[]")) {
-    out.refuse("jobname", "a name has up to 4094 bytes and no brackets");
-  }
-  const auto array = out.array();
-  if (!array) return out.option("-J ", "jobname");
-  if (!is_alphanumeric_or(name, "._-")) {
-    out.refuse("jobname", "an array's name has only letters, digits and . _ -");
-  }
-  if (array->ranges[0].first < 1) out.refuse("array", "indices start at 1");
-  if (array->indices().size() > longest_array) out.refuse("array", "the indices take over 255 characters");
-  out.directive({"-J \"", name, "[", array->indices(), "]", array->limit_suffix(), "\""});
+inline Option::Values affinity(const Request& request) {
+  if (request.omp == 1) return {};
+  return {cat({"\"affinity[core(", request.omp, ")]\""})};
 }
 
-inline void write(ScriptWriter& out) {
-  write_resources(out);
-  if (const auto time = out.seconds()) {
-    const std::string clock = clock_text(divide_up(*time, 60) * 60);
-    out.directive({"-W ", clock.substr(0, clock.rfind(':'))});
+/// Without a scope, the site decides whether an amount is for each task, each host or the job.
+inline std::string_view scope(const Request& request) { return request.mpi > 1 ? "/host" : ""; }
+
+inline Option::Values gpus(const Request& request) {
+  if (!request.gpus_per_node) return {};
+  return {cat({"\"num=", *request.gpus_per_node, scope(request), "\""})};
+}
+
+inline Option::Values reserved_memory(const Request& request) {
+  if (!request.memory_per_node) return {};
+  return {cat({"\"rusage[mem=", *mebibytes_per_node(request), "MB", scope(request), "]\""})};
+}
+
+inline Option::Values memory_limit(const Request& request) {
+  if (!request.memory_per_node) return {};
+  return {cat({*mebibytes_per_node(request), "MB"})};
+}
+
+/// Hours and minutes.
+inline Option::Values time(const Request& request) {
+  if (!request.time) return {};
+  const std::string clock = clock_text(divide_up(request.time->count(), 60) * 60);
+  return {clock.substr(0, clock.rfind(':'))};
+}
+
+inline Option::Values name(const Request& request) {
+  constexpr std::size_t longest = 4094;
+  if (!request.jobname) return {};
+  if (request.jobname->size() > longest || contains_any(*request.jobname, "[]")) {
+    throw Refusal("jobname", "a name has up to 4094 bytes and no brackets");
   }
-  out.option("-q ", "queue");
-  out.option("-P ", "account");
-  write_name(out);
-  if (out.path("output")) out.option("-oo ", "output");
-  if (out.path("error")) out.option("-eo ", "error");
-  constexpr Dependency::Words words{"done", "ended", "exit", "started"};
+  if (request.array) return {};
+  return {quote(*request.jobname)};
+}
+
+/// An array's indices are part of its name.
+inline Option::Values array(const Request& request) {
+  constexpr std::size_t longest = 255;
+  if (!request.array) return {};
+  const std::string stem = request.jobname.value_or("job");
+  const std::string indices = request.array->indices();
+  if (!is_alphanumeric_or(stem, "._-"))
+    throw Refusal("jobname", "an array's name has only letters, digits and . _ -");
+  if (request.array->ranges[0].first < 1) throw Refusal("array", "indices start at 1");
+  if (indices.size() > longest) throw Refusal("array", "the indices take over 255 characters");
+  return {cat({"\"", stem, "[", indices, "]", request.array->limit_suffix(), "\""})};
+}
+
+/// `12`, or `12[3]` for an array's element.
+inline bool is_job_id(std::string_view text) {
+  if (take_while(text, decimal_digits).empty()) return false;
+  return text.empty() || (skip(text, "[") && !take_while(text, decimal_digits).empty() && text == "]");
+}
+
+inline Option::Values dependencies(const Request& request) {
+  constexpr std::array<Named<Dependency::Kind>, 4> words{{
+      {"done", Dependency::Kind::succeeded},
+      {"ended", Dependency::Kind::ended},
+      {"exit", Dependency::Kind::failed},
+      {"started", Dependency::Kind::started},
+  }};
+  if (request.dependencies.empty()) return {};
   std::string conditions;
-  for (const Dependency& dependency : out.dependencies()) {
-    append_item(conditions, " && ", cat({words.at(dependency.kind), "(", dependency.job, ")"}));
+  for (const Dependency& dependency : request.dependencies) {
+    append_item(conditions, " && ", cat({name_of(dependency.kind, words), "(", dependency.job, ")"}));
   }
-  if (!conditions.empty()) out.directive({"-w \"", conditions, "\""});
-  if (out.exclusive()) out.directive({"-x"});
-  out.command({R"(cd "$LS_SUBCWD" || exit 1)"});
+  return {cat({"\"", conditions, "\""})};
 }
 
-inline constexpr Scheduler scheduler{.name = "lsf",
-                                     .submitter = "bsub",
-                                     .pragma = "#BSUB",
-                                     .tag = "-",
-                                     .separator = " ",
-                                     .launcher = "mpirun",
-                                     .array_index = "LSB_JOBINDEX",
-                                     .quote = quote,
-                                     .write = write};
+inline ScriptBody body(const Request& /*request*/) { return {.setup = "cd \"$LS_SUBCWD\" || exit 1\n"}; }
 
-}  // namespace jobmeta::inline v0_2::detail::lsf
+inline constexpr auto options = std::to_array<Option>({
+    {"mpi", "-n ", &Request::mpi},
+    {.resource = "nodes", .flag = "-R ", .value = span, .adds_up = true},
+    {.resource = "omp", .flag = "-R ", .value = affinity, .adds_up = true},
+    {"gpus_per_node", "-gpu ", gpus},
+    {.resource = "memory_per_node", .flag = "-R ", .value = reserved_memory, .adds_up = true},
+    {"memory_per_node", "-M ", memory_limit},
+    {"time", "-W ", time},
+    {"queue", "-q ", &Request::queue},
+    {"account", "-P ", &Request::account},
+    {"jobname", "-J ", name},
+    {"array", "-J ", array},
+    {"output", "-oo ", &Request::output},
+    {"error", "-eo ", &Request::error},
+    {"dependency", "-w ", dependencies},
+    {"exclusive", "-x", &Request::exclusive},
+});
+
+}  // namespace detail::lsf
+
+namespace dialects {
+
+[[nodiscard]] inline Dialect lsf() {
+  return {.name = "lsf",
+          .submitter = "bsub",
+          .pragma = "#BSUB",
+          .tag = "-",
+          .separator = " ",
+          .options = {detail::lsf::options.begin(), detail::lsf::options.end()},
+          .body = detail::lsf::body,
+          .quote = detail::lsf::quote,
+          .is_job_id = detail::lsf::is_job_id,
+          .array_index = "LSB_JOBINDEX"};
+}
+
+}  // namespace dialects
+
+}  // namespace jobmeta::inline v0_2

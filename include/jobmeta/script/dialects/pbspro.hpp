@@ -1,54 +1,105 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 
+#include "jobmeta/script/dialects/detail/amounts.hpp"
 #include "jobmeta/script/dialects/detail/pbs.hpp"
+#include "jobmeta/script/dialects/dialect.hpp"
 
-namespace jobmeta::inline v0_2::detail::pbspro {
+namespace jobmeta::inline v0_2 {
+namespace detail::pbspro {
 
-inline void write_select(ScriptWriter& out) {
-  const Shape& shape = out.shape;
-  out.keep_layout_whole();
+inline Option::Values select(const Request& request) {
+  pbs::keep_layout_whole(request);
   std::string of_each_node;
-  if (const auto gpus = out.gpus()) append(of_each_node, {":ngpus=", *gpus});
-  if (const auto memory = out.mebibytes()) append(of_each_node, {":mem=", *memory, "mb"});
-  if (!of_each_node.empty()) out.tasks_per_node(out.gpus() ? "gpus_per_node" : "memory_per_node");
-  std::string select;
-  for (const Shape::Chunk chunk : shape.chunks()) {
-    append_item(select, "+",
-                cat({chunk.nodes, ":ncpus=", chunk.tasks * shape.omp, ":mpiprocs=", chunk.tasks,
-                     ":ompthreads=", shape.omp, of_each_node}));
+  if (request.gpus_per_node) {
+    require_layout(request, "gpus_per_node");
+    append(of_each_node, {":ngpus=", *request.gpus_per_node});
   }
-  out.directive({"-l select=", select});
-  // Chunks are not hosts unless they are scattered.
-  out.directive({"-l place=", shape.nodes ? "scatter" : "free", out.exclusive() ? ":exclhost" : ""});
+  if (const auto mebibytes = mebibytes_per_node(request)) {
+    require_layout(request, "memory_per_node");
+    append(of_each_node, {":mem=", *mebibytes, "mb"});
+  }
+  std::string chunks;
+  for (const auto [nodes, tasks] : request.node_groups()) {
+    append_item(chunks, "+",
+                cat({nodes, ":ncpus=", tasks * request.omp, ":mpiprocs=", tasks, ":ompthreads=", request.omp,
+                     of_each_node}));
+  }
+  return {chunks};
 }
 
-inline void write_array(ScriptWriter& out) {
-  const auto array = out.array();
-  if (!array) return;
-  if (array->ranges.size() > 1) out.refuse("array", "it takes one range, not a list");
-  const JobArray::Range range = array->ranges[0];
-  // An array needs two elements, so one runs as a plain job.
-  if (range.first == range.last) {
-    out.command({"export PBS_ARRAY_INDEX=", range.first});
-  } else {
-    out.directive({"-J ", range.text(), array->limit_suffix()});
-  }
+/// Chunks are not hosts unless they are scattered.
+inline Option::Values place(const Request& request) {
+  return {cat({request.nodes ? "scatter" : "free", request.exclusive ? ":exclhost" : ""})};
 }
 
-inline void write(ScriptWriter& out) {
-  constexpr std::size_t longest_name = 230;
-  const std::string name = out.text("jobname").value_or("");
-  if (name.size() > longest_name || !is_alphanumeric_or(name, "-_+.")) {
-    out.refuse("jobname", "a name has up to 230 letters, digits and - _ + .");
-  }
-  write_select(out);
-  write_array(out);
-  pbs::write_common(out, false);
+/// An array needs two elements, so one alone runs as a plain job.
+inline bool has_one_element(const JobArray& array) { return array.ranges[0].first == array.ranges[0].last; }
+
+inline Option::Values array(const Request& request) {
+  if (!request.array) return {};
+  if (request.array->ranges.size() > 1) throw Refusal("array", "it takes one range, not a list");
+  if (has_one_element(*request.array)) return {};
+  return {request.array->indices() + request.array->limit_suffix()};
 }
 
-inline constexpr Scheduler scheduler = pbs::dialect("pbspro", "PBS_ARRAY_INDEX", write);
+inline Option::Values name(const Request& request) {
+  constexpr std::size_t longest = 230;
+  if (!request.jobname) return {};
+  if (request.jobname->size() > longest || !is_alphanumeric_or(*request.jobname, "-_+.")) {
+    throw Refusal("jobname", "a name has up to 230 letters, digits and - _ + .");
+  }
+  return {*request.jobname};
+}
 
-}  // namespace jobmeta::inline v0_2::detail::pbspro
+inline Option::Values output(const Request& request) { return pbs::path("output", request.output, "\t"); }
+inline Option::Values error(const Request& request) { return pbs::path("error", request.error, "\t"); }
+
+inline Option::Values dependencies(const Request& request) {
+  std::string conditions;
+  for (const Dependency& dependency : request.dependencies) append_item(conditions, ",", dependency.text());
+  return unless_empty(conditions);
+}
+
+inline ScriptBody body(const Request& request) {
+  std::string setup;
+  if (request.array && has_one_element(*request.array)) {
+    setup = cat({"export PBS_ARRAY_INDEX=", request.array->indices(), "\n"});
+  }
+  return {.setup = cat({setup, pbs::enter_directory})};
+}
+
+inline constexpr auto options = std::to_array<Option>({
+    {"", "-l select=", select},
+    {"gpus_per_node"},
+    {"memory_per_node"},
+    {"", "-l place=", place},
+    {"exclusive"},
+    {"array", "-J ", array},
+    {"time", "-l walltime=", clock_time},
+    {"queue", "-q ", &Request::queue},
+    {"account", "-A ", &Request::account},
+    {"jobname", "-N ", name},
+    {"output", "-o ", output},
+    {"error", "-e ", error},
+    {"dependency", "-W depend=", dependencies},
+    {"", "-S ", pbs::shell},
+});
+
+}  // namespace detail::pbspro
+
+namespace dialects {
+
+/// PBS Pro and OpenPBS.
+[[nodiscard]] inline Dialect pbspro() {
+  const auto& options = detail::pbspro::options;
+  return detail::pbs::dialect("pbspro", {options.begin(), options.end()}, detail::pbspro::body,
+                              "PBS_ARRAY_INDEX");
+}
+
+}  // namespace dialects
+
+}  // namespace jobmeta::inline v0_2

@@ -1,142 +1,185 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "jobmeta/script/dialects/detail/script_writer.hpp"
+#include "jobmeta/core/shell.hpp"
+#include "jobmeta/script/dialects/detail/amounts.hpp"
+#include "jobmeta/script/dialects/dialect.hpp"
 
-namespace jobmeta::inline v0_2::detail::sge {
+// Grid Engine. A job asks for slots, one for each core, and its parallel environment decides where they lie.
+namespace jobmeta::inline v0_2 {
+namespace detail::sge {
 
 inline constexpr std::string_view default_environment = "mpi";
 
 /// Quotes vanish and # cuts a value short, wherever they stand.
 inline std::string quote(std::string_view text) { return plain_quoted(text, "\"'#", "Grid Engine"); }
 
-/// A job asks for slots, one a core; its parallel environment decides where they lie.
-inline void write_slots(ScriptWriter& out) {
-  const Shape& shape = out.shape;
-  const std::int64_t slots = shape.mpi * shape.omp;
-  const auto environment = out.text("parallel_environment");
-  const bool is_chosen = out.is_given("parallel_environment") || environment != default_environment;
-  if (environment && (slots > 1 || is_chosen)) {
-    out.directive({"-pe ", out.quoted("parallel_environment", *environment), " ", slots});
-  }
-  if (slots == 1) return;
-  if (!environment && out.writes("parallel_environment")) {
-    out.refuse("mpi", "several slots need a parallel_environment");
-  }
-  const char* asked = shape.asks_nodes && out.writes("nodes") ? "nodes" : "mpi_per_node";
-  if ((shape.asks_nodes || shape.asks_per_node) && out.writes(asked)) {
-    if (!is_chosen) {
-      out.refuse(asked,
-                 "the parallel environment places the slots; set parallel_environment to one whose "
-                 "allocation rule gives this layout");
-    }
-    out.command({R"([ "$NHOSTS" = )", *shape.nodes, R"( ] || { echo "asked for )", *shape.nodes,
-                 R"( node(s), but the parallel environment gave $NHOSTS" >&2; exit 1; })"});
-  }
-  if (shape.omp > 1) {
-    out.launch.host_lister = cat(
-        {"awk '{ for (i = 0; i < $2; i++) if (slot++ % ", shape.omp, R"( == 0) print $1 }' "$PE_HOSTFILE")"});
-  }
+inline std::int64_t slots(const Request& request) { return request.mpi * request.omp; }
+
+inline bool chooses_environment(const Request& request) {
+  return request.asks_parallel_environment || request.parallel_environment != default_environment;
 }
 
-/// Jobs and accounts are named by one rule, except that an account may start with a digit.
-inline void write_name(ScriptWriter& out, std::string_view flag, std::string_view name) {
+inline Option::Values environment(const Request& request) {
+  if (slots(request) == 1 && !(request.parallel_environment && chooses_environment(request))) return {};
+  if (!request.parallel_environment) throw Refusal("mpi", "several slots need a parallel_environment");
+  return {cat({quote(*request.parallel_environment), " ", slots(request)})};
+}
+
+inline Option::Values memory(const Request& request) {
+  const auto mebibytes = mebibytes_per_node(request);
+  if (!mebibytes) return {};
+  require_layout(request, "memory_per_node");
+  return {cat({divide_up(*mebibytes, *request.mpi_per_node * request.omp), "M"})};
+}
+
+/// Jobs and accounts are named by one rule.
+inline Option::Values object_name(std::string_view resource, const std::optional<std::string>& text) {
   constexpr std::size_t longest = 511;
-  const std::string text = out.text(name).value_or("a");
-  const bool is_reserved = is_listed(lowered(text), " none all template ");
-  if (text.size() > longest || is_reserved || !is_alphanumeric_or(text, "_.-,%$=+()[]|")) {
-    out.refuse(name,
-               "a name has up to 511 letters, digits and _ . - , % $ = + ( ) [ ] |, and is not NONE, ALL or "
-               "TEMPLATE");
+  if (!text) return {};
+  const bool is_reserved = is_one_of(lowered(*text), {"none", "all", "template"});
+  if (text->size() > longest || is_reserved || !is_alphanumeric_or(*text, "_.-,%$=+()[]|")) {
+    throw Refusal(
+        resource,
+        "a name has up to 511 letters, digits and _ . - , % $ = + ( ) [ ] |, and is not NONE, ALL or "
+        "TEMPLATE");
   }
-  if (name == "jobname" && is_digit(text[0])) out.refuse(name, "it cannot start with a digit");
-  out.option(flag, name);
+  return {quote(*text)};
 }
 
-inline void write_path(ScriptWriter& out, std::string_view flag, std::string_view name) {
-  const auto path = out.path(name);
-  if (!path) return;
-  if (contains(*path, ',')) out.refuse(name, "a comma separates paths");
-  out.directive({flag, out.quoted(name, (contains(*path, ':') ? ":" : "") + *path)});  // An empty host first.
+inline Option::Values account(const Request& request) { return object_name("account", request.account); }
+
+inline Option::Values name(const Request& request) {
+  if (request.jobname && is_digit(request.jobname->front()))
+    throw Refusal("jobname", "it cannot start with a digit");
+  return object_name("jobname", request.jobname);
 }
 
-inline void write_order(ScriptWriter& out) {
-  if (const auto array = out.array()) {
-    if (array->ranges.size() > 1 || array->ranges[0].first < 1) {
-      out.refuse("array", "it takes one range, from 1 up");
-    }
-    out.directive({"-t ", array->indices()});
-    if (array->limit) out.directive({"-tc ", *array->limit});
+/// What comes before a colon is a host, so a path that has one gets an empty host first.
+inline Option::Values path(std::string_view resource, const std::optional<std::string>& file) {
+  if (!file) return {};
+  if (contains(*file, ',')) throw Refusal(resource, "a comma separates paths");
+  return {quote((contains(*file, ':') ? ":" : "") + *file)};
+}
+
+inline Option::Values output(const Request& request) { return path("output", request.output); }
+inline Option::Values error(const Request& request) { return path("error", request.error); }
+
+inline Option::Values array(const Request& request) {
+  if (!request.array) return {};
+  if (request.array->ranges.size() > 1 || request.array->ranges[0].first < 1) {
+    throw Refusal("array", "it takes one range, from 1 up");
   }
+  return {request.array->indices()};
+}
+
+inline Option::Values array_limit(const Request& request) {
+  if (!request.array || !request.array->limit) return {};
+  return {cat({*request.array->limit})};
+}
+
+inline Option::Values dependencies(const Request& request) {
   std::string jobs;
-  for (const Dependency& dependency : out.dependencies()) {
-    if (dependency.kind != Dependency::ended) {
-      out.refuse("dependency", "a job can only wait for others to end, however they do; write afterany:ID");
+  for (const Dependency& dependency : request.dependencies) {
+    if (dependency.kind != Dependency::Kind::ended) {
+      throw Refusal("dependency",
+                    "a job can only wait for others to end, however they do; write afterany:ID");
     }
     append_item(jobs, ",", dependency.job);
   }
-  if (!jobs.empty()) out.directive({"-hold_jid ", jobs});
+  return unless_empty(jobs);
 }
 
-/// Grid Engine ignores the #! line. It starts a login shell by itself; the line's other options are set here.
-inline void write_shell(ScriptWriter& out) {
-  const Command shell = out.shell();
-  out.directive({"-S ", out.quoted("shebang", shell[0])});
-  Command options{"set"};
-  for (std::string word : shell) {
-    if (word == shell[0] || word == "--login") continue;
+/// Grid Engine ignores the #! line.
+inline Option::Values shell(const Request& request) { return {quote(request.shell.front())}; }
+
+/// The options of the #! line as a command. Grid Engine starts a login shell by itself.
+inline std::string shell_options(const Request& request) {
+  Command set{"set"};
+  for (std::string word : Command(request.shell.begin() + 1, request.shell.end())) {
+    if (word == "--login") continue;
     if (word.starts_with('-')) std::erase(word, 'l');
-    if (word != "-") options.push_back(word);
+    if (word != "-") set.push_back(word);
   }
-  if (options.size() > 1) out.command({shell_command(options)});
+  return set.size() > 1 ? shell_command(set) + '\n' : "";
 }
 
-inline void write(ScriptWriter& out) {
-  constexpr std::string_view up_to_site =
-      "each site names this itself; give the resource a flag in a machine file";
-  if (out.gpus()) out.refuse("gpus_per_node", up_to_site);
-  if (out.exclusive()) out.refuse("exclusive", up_to_site);
-  write_slots(out);
-  if (const auto memory = out.mebibytes()) {
-    out.directive(
-        {"-l h_vmem=", divide_up(*memory, out.tasks_per_node("memory_per_node") * out.shape.omp), "M"});
+/// No directive asks for a layout, so the script checks that it got the one that was asked for.
+inline std::string layout_check(const Request& request) {
+  const bool asks_nodes = request.asks_nodes && !request.is_left_to_site("nodes");
+  const char* resource = asks_nodes ? "nodes" : "mpi_per_node";
+  const bool is_asked = request.asks_nodes || request.asks_mpi_per_node;
+  if (slots(request) == 1 || !is_asked || request.is_left_to_site(resource)) return "";
+  if (!chooses_environment(request)) {
+    throw Refusal(resource,
+                  "the parallel environment places the slots; set parallel_environment to one whose "
+                  "allocation rule gives this layout");
   }
-  if (const auto time = out.seconds()) out.directive({"-l h_rt=", clock_text(*time)});
-  out.option("-q ", "queue");
-  write_name(out, "-A ", "account");
-  write_name(out, "-N ", "jobname");
-  write_path(out, "-o ", "output");
-  write_path(out, "-e ", "error");
-  write_order(out);
-  write_shell(out);
-  out.directive({"-cwd"});
+  return cat({R"([ "$NHOSTS" = )", *request.nodes, R"( ] || { echo "asked for )", *request.nodes,
+              R"( node(s), but the parallel environment gave $NHOSTS" >&2; exit 1; })", "\n"});
+}
+
+inline ScriptBody body(const Request& request) {
+  ScriptBody parts{.setup = layout_check(request) + shell_options(request)};
   // Status 99 would rerun the job, and 100 would leave it in the queue.
-  out.launch.after = "status=$?\ncase $status in 99 | 100) exit 1 ;; esac\nexit $status\n";
+  parts.after_command = "status=$?\ncase $status in 99 | 100) exit 1 ;; esac\nexit $status\n";
+  if (request.omp > 1) {
+    parts.host_lister = cat({"awk '{ for (i = 0; i < $2; i++) if (slot++ % ", request.omp,
+                             R"( == 0) print $1 }' "$PE_HOSTFILE")"});
+  }
+  return parts;
 }
 
-inline void add_resources(std::vector<ResourceOptions>& resources) {
-  resources.push_back({.name = "parallel_environment",
-                       .default_value = default_environment,
-                       .format = Format::text,
-                       .description = "parallel environment, which places the slots"});
+inline constexpr Option::Unsupported up_to_site{
+    "each site names this itself; give the resource a flag in a machine file"};
+
+inline constexpr auto options = std::to_array<Option>({
+    {"parallel_environment", "-pe ", environment},
+    {"gpus_per_node", "", up_to_site},
+    {"memory_per_node", "-l h_vmem=", memory},
+    {"time", "-l h_rt=", clock_time},
+    {"queue", "-q ", &Request::queue},
+    {"account", "-A ", account},
+    {"jobname", "-N ", name},
+    {"output", "-o ", output},
+    {"error", "-e ", error},
+    {"array", "-t ", array},
+    {"array", "-tc ", array_limit},
+    {"dependency", "-hold_jid ", dependencies},
+    {"exclusive", "", up_to_site},
+    {"", "-S ", shell},
+    {"", "-cwd", always},
+});
+
+}  // namespace detail::sge
+
+namespace dialects {
+
+[[nodiscard]] inline Dialect sge() {
+  return {.name = "sge",
+          .submitter = "qsub",
+          .pragma = "#$",
+          .reach = DirectiveReach::whole_script,
+          .tag = "-",
+          .separator = " ",
+          .options = {detail::sge::options.begin(), detail::sge::options.end()},
+          .resources = {{.name = "parallel_environment",
+                         .default_value = detail::sge::default_environment,
+                         .format = Format::text,
+                         .description = "parallel environment, which places the slots"}},
+          .body = detail::sge::body,
+          .quote = detail::sge::quote,
+          .splits_at_commas = true,
+          .is_job_id = detail::is_digits,
+          .array_index = "SGE_TASK_ID"};
 }
 
-inline constexpr Scheduler scheduler{.name = "sge",
-                                     .submitter = "qsub",
-                                     .pragma = "#$",
-                                     .tag = "-",
-                                     .separator = " ",
-                                     .launcher = "mpirun",
-                                     .array_index = "SGE_TASK_ID",
-                                     .quote = quote,
-                                     .write = write,
-                                     .add_resources = add_resources,
-                                     .splits_at_commas = true};
+}  // namespace dialects
 
-}  // namespace jobmeta::inline v0_2::detail::sge
+}  // namespace jobmeta::inline v0_2

@@ -1,87 +1,168 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "jobmeta/script/dialects/detail/script_writer.hpp"
+#include "jobmeta/core/shell.hpp"
+#include "jobmeta/script/dialects/detail/amounts.hpp"
+#include "jobmeta/script/dialects/detail/directive_text.hpp"
+#include "jobmeta/script/dialects/detail/slurm_options.hpp"
+#include "jobmeta/script/dialects/dialect.hpp"
 
-namespace jobmeta::inline v0_2::detail::slurm {
+namespace jobmeta::inline v0_2 {
+namespace detail::slurm {
 
-inline void write_shape(ScriptWriter& out) {
-  const Shape& shape = out.shape;
-  if (out.writes("mpi")) out.directive({"--ntasks=", shape.mpi});
-  if (out.writes("omp")) out.directive({"--cpus-per-task=", shape.omp});
-  if (!shape.nodes) return;
-  if (out.writes("nodes")) out.directive({"--nodes=", *shape.nodes});
-  if (!out.writes("mpi_per_node")) return;
-  // Left alone, Slurm fills the first nodes, and on a busy one 22.05 grants too few CPUs for srun to start.
-  // Both options book a full node's CPUs on each;
-  // where the tasks do not divide evenly, --mincpus keeps their count.
-  if (shape.is_even() || shape.asks_per_node) {
-    out.directive({"--ntasks-per-node=", *shape.per_node});
-  } else {
-    out.directive({"--mincpus=", *shape.per_node * shape.omp});
-  }
+// Left alone, Slurm fills the first nodes, and on a busy one 22.05 grants too few CPUs for srun to start.
+// Both of the next two options book a full node's CPUs on each node. Where the tasks do not divide evenly,
+// --mincpus keeps their count.
+inline bool states_tasks_per_node(const Request& request) {
+  return request.is_even() || request.asks_mpi_per_node;
+}
+
+inline Option::Values tasks_on_a_node(const Request& request) {
+  if (!request.mpi_per_node || !states_tasks_per_node(request)) return {};
+  return {cat({*request.mpi_per_node})};
+}
+
+inline Option::Values cpus_on_a_node(const Request& request) {
+  if (!request.mpi_per_node || states_tasks_per_node(request)) return {};
+  return {cat({*request.mpi_per_node * request.omp})};
+}
+
+inline Option::Values gpus(const Request& request) {
+  if (!request.gpus_per_node) return {};
+  return {cat({"gpu:", *request.gpus_per_node})};
+}
+
+inline Option::Values memory(const Request& request) {
+  if (!request.memory_per_node) return {};
+  return {request.memory_per_node->count == 0 ? "0" : cat({*mebibytes_per_node(request), "M"})};
+}
+
+inline Option::Values time(const Request& request) {
+  constexpr std::int64_t day = 86400;
+  if (!request.time) return {};
+  const std::int64_t seconds = request.time->count();
+  return {cat({seconds < day ? "" : cat({seconds / day, "-"}), clock_text(seconds % day)})};
+}
+
+inline Option::Values name(const Request& request) {
+  constexpr std::size_t longest = 1024;
+  if (!request.jobname) return {};
+  if (request.jobname->size() > longest) throw Refusal("jobname", "it is over 1024 bytes");
+  return {backslash_quoted(*request.jobname)};
 }
 
 /// A file name goes through a second layer, where a backslash escapes and also turns %j and its like off.
-inline void write_path(ScriptWriter& out, std::string_view name) {
-  const auto path = out.path(name);
-  if (!path) return;
-  if (contains(*path, '\\') && contains(*path, '%')) out.refuse(name, "a backslash turns the % patterns off");
-  if (contains(*path, "%x") && contains(out.text("jobname").value_or(""), '/')) {
-    out.refuse(name, "%x would put the / of the job's name into the path");
+inline Option::Values path(std::string_view resource, const std::optional<std::string>& file,
+                           const Request& request) {
+  if (!file) return {};
+  if (contains(*file, '\\') && contains(*file, '%')) {
+    throw Refusal(resource, "a backslash turns the % patterns off");
   }
-  out.directive({"--", name, "=", out.quoted(name, escaped(*path, "\\"))});
+  if (contains(*file, "%x") && contains(request.jobname.value_or(""), '/')) {
+    throw Refusal(resource, "%x would put the / of the job's name into the path");
+  }
+  return {backslash_quoted(escaped(*file, "\\"))};
 }
 
-inline void write(ScriptWriter& out) {
-  constexpr std::int64_t day = 86400;
-  constexpr std::size_t longest_name = 1024;
-  write_shape(out);
-  if (const auto gpus = out.gpus()) out.directive({"--gres=gpu:", *gpus});
-  if (const auto memory = out.mebibytes(true)) out.directive({"--mem=", *memory, *memory == 0 ? "" : "M"});
-  if (const auto time = out.seconds()) {
-    out.directive({"--time=", *time < day ? "" : cat({*time / day, "-"}), clock_text(*time % day)});
-  }
-  out.option("--partition=", "queue");
-  out.option("--account=", "account");
-  if (out.text("jobname").value_or("").size() > longest_name) out.refuse("jobname", "it is over 1024 bytes");
-  out.option("--job-name=", "jobname");
-  write_path(out, "output");
-  write_path(out, "error");
-  if (const auto array = out.array()) {
-    out.directive({"--array=", array->indices(), array->limit_suffix()});
-  }
+inline Option::Values output(const Request& request) { return path("output", request.output, request); }
+inline Option::Values error(const Request& request) { return path("error", request.error, request); }
+
+inline Option::Values array(const Request& request) {
+  if (!request.array) return {};
+  return {request.array->indices() + request.array->limit_suffix()};
+}
+
+/// `12`; `12_3` for an array's element; `12+1` for a component, or for a delay after `after:`.
+inline bool is_job_id(std::string_view text) {
+  std::string_view id = take_until(text, ';');
+  const auto take_number = [&] { return !take_while(id, decimal_digits).empty(); };
+  return take_number() && (!skip(id, "_") || take_number()) && (!skip(id, "+") || take_number()) &&
+         id.empty();
+}
+
+inline Option::Values dependencies(const Request& request) {
   std::string conditions;
-  for (const Dependency& dependency : out.dependencies()) {
-    append_item(conditions, ",", cat({Dependency::portable_words.at(dependency.kind), ":", dependency.job}));
+  for (const Dependency& dependency : request.dependencies) {
+    const std::string text = dependency.text();
+    append_item(conditions, ",", text.substr(0, text.find(';')));
   }
-  if (!conditions.empty()) out.directive({"--dependency=", conditions});
-  if (out.exclusive()) out.directive({"--exclusive"});
-  if (const auto plugin = out.text("mpi_plugin")) {
-    out.launch.options = " --mpi=" + shell_quote(*plugin);
-    out.command({"export SLURM_MPI_TYPE=", shell_quote(*plugin)});  // For any srun in the extra lines.
-  }
+  return unless_empty(conditions);
 }
 
-inline void add_resources(std::vector<ResourceOptions>& resources) {
-  resources.push_back(
-      {.name = "mpi_plugin", .format = Format::text, .description = "srun's --mpi, such as pmix or pmi2"});
+/// A number means another job on another cluster, so a job goes to the cluster of those that it waits for.
+inline Option::Values cluster(const Request& request) {
+  std::optional<std::string_view> common;
+  for (const Dependency& dependency : request.dependencies) {
+    std::string_view own = dependency.job;
+    if (take_until(own, ';').empty()) continue;
+    if (common.value_or(own) != own) throw Refusal("dependency", "the jobs must all be on one cluster");
+    common = own;
+  }
+  const auto says_the_same = [&](const Directive& directive) {
+    return is_one_of(bare_flag(directive.flag), {"--clusters", "--cluster", "-M"}) &&
+           directive.value == common;
+  };
+  if (std::ranges::any_of(request.site_directives, says_the_same)) return {};
+  return unless_empty(std::string(common.value_or("")));
 }
 
-inline constexpr Scheduler scheduler{.name = "slurm",
-                                     .submitter = "sbatch",
-                                     .pragma = "#SBATCH",
-                                     .tag = "--",
-                                     .separator = "=",
-                                     .launcher = "srun",
-                                     .array_index = "SLURM_ARRAY_TASK_ID",
-                                     .quote = backslash_quoted,
-                                     .write = write,
-                                     .add_resources = add_resources};
+inline ScriptBody body(const Request& request) {
+  if (!request.mpi_plugin) return {};
+  const std::string plugin = shell_quote(*request.mpi_plugin);
+  // The variable is for any srun in the extra text.
+  return {.setup = cat({"export SLURM_MPI_TYPE=", plugin, "\n"}), .launcher_options = " --mpi=" + plugin};
+}
 
-}  // namespace jobmeta::inline v0_2::detail::slurm
+inline constexpr auto options = std::to_array<Option>({
+    {"mpi", "--ntasks=", &Request::mpi, "-n"},
+    {"omp", "--cpus-per-task=", &Request::omp, "-c", {"SBATCH_CPUS_PER_GPU"}},
+    {"nodes", "--nodes=", &Request::nodes, "-N"},
+    {"mpi_per_node", "--ntasks-per-node=", tasks_on_a_node},
+    {"mpi_per_node", "--mincpus=", cpus_on_a_node},
+    {"gpus_per_node", "--gres=", gpus, "", {"SBATCH_GRES", "SBATCH_GPUS", "SBATCH_GPUS_PER_NODE"}},
+    {"memory_per_node", "--mem=", memory, "", memory_variables},
+    {"time", "--time=", time, "-t", {"SBATCH_TIMELIMIT"}},
+    {"queue", "--partition=", &Request::queue, "-p", {"SBATCH_PARTITION"}},
+    {"account", "--account=", &Request::account, "-A", {"SBATCH_ACCOUNT"}},
+    {"jobname", "--job-name=", name, "-J", {"SBATCH_JOB_NAME"}},
+    {"output", "--output=", output, "-o", {"SBATCH_OUTPUT"}},
+    {"error", "--error=", error, "-e", {"SBATCH_ERROR"}},
+    {"array", "--array=", array, "-a", {"SBATCH_ARRAY_INX"}},
+    {"dependency", "--dependency=", dependencies, "-d"},
+    {"dependency", "--clusters=", cluster, "-M", {"SBATCH_CLUSTERS", "SLURM_CLUSTERS"}},
+    {"exclusive", "--exclusive", &Request::exclusive, "", {"SBATCH_EXCLUSIVE"}},
+    {"mpi_plugin"},
+});
+
+}  // namespace detail::slurm
+
+namespace dialects {
+
+[[nodiscard]] inline Dialect slurm() {
+  Dialect dialect{.name = "slurm",
+                  .submitter = "sbatch",
+                  .pragma = "#SBATCH",
+                  .options = {detail::slurm::options.begin(), detail::slurm::options.end()},
+                  .resources = {{.name = "mpi_plugin",
+                                 .format = Format::text,
+                                 .description = "srun's --mpi, such as pmix or pmi2"}},
+                  .body = detail::slurm::body,
+                  .is_job_id = detail::slurm::is_job_id,
+                  .takes_singleton = true,
+                  .array_index = "SLURM_ARRAY_TASK_ID",
+                  .launcher = "srun"};
+  const auto& others = detail::slurm::other_options;
+  dialect.options.insert(dialect.options.end(), others.begin(), others.end());
+  return dialect;
+}
+
+}  // namespace dialects
+
+}  // namespace jobmeta::inline v0_2

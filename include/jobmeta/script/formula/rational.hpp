@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <charconv>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -25,19 +23,8 @@ class Rational {
   template <detail::Integer T>
   Rational(T whole) : numerator_(narrow(whole)) {}
 
-  /// The shortest decimal that reads back as `number`, so that 1.1 is 11/10.
-  template <std::floating_point T>
-  static Rational from_float(T number) {
-    std::array<char, 64> buffer{};
-    const char* end = std::to_chars(buffer.data(), buffer.data() + buffer.size(), number).ptr;
-    const std::string_view text(buffer.data(), static_cast<std::size_t>(end - buffer.data()));
-    const std::optional<Rational> parsed = parse(text);
-    if (!parsed) throw ValueError(detail::cat({"expected a finite number, found ", text}));
-    return *parsed;
-  }
-
   /// Reads a decimal such as `-12`, `3.10` or `1e-3`. Nothing if `text` is not one.
-  static std::optional<Rational> parse(std::string_view text) {
+  [[nodiscard]] static std::optional<Rational> parse(std::string_view text) {
     const auto take_sign = [&] { return !detail::skip(text, "+") && detail::skip(text, "-") ? -1 : 1; };
     const int sign = take_sign();
     const std::string_view whole = detail::take_while(text, detail::decimal_digits);
@@ -64,14 +51,17 @@ class Rational {
     return number * Rational(10).power(exponent) * sign;
   }
 
-  std::int64_t numerator() const { return numerator_; }
-  std::int64_t denominator() const { return denominator_; }
-  bool is_whole() const { return denominator_ == 1; }
+  [[nodiscard]] std::int64_t numerator() const { return numerator_; }
+  [[nodiscard]] std::int64_t denominator() const { return denominator_; }
+  [[nodiscard]] bool is_whole() const { return denominator_ == 1; }
 
-  std::int64_t floor() const { return numerator_ / denominator_ - (numerator_ % denominator_ < 0 ? 1 : 0); }
-  std::int64_t ceil() const { return is_whole() ? numerator_ : floor() + 1; }
+  [[nodiscard]] std::int64_t floor() const {
+    return numerator_ / denominator_ - (numerator_ % denominator_ < 0 ? 1 : 0);
+  }
+  [[nodiscard]] std::int64_t ceil() const { return is_whole() ? numerator_ : floor() + 1; }
 
-  double to_double() const {
+  [[nodiscard]] double to_double() const {
+    // Below 2^53 both parts are exact as doubles, and the quotient is rounded only once.
     constexpr std::int64_t exact = std::int64_t{1} << 53;
     if (numerator_ < exact && numerator_ > -exact && denominator_ < exact) {
       return static_cast<double>(numerator_) / static_cast<double>(denominator_);
@@ -80,7 +70,7 @@ class Rational {
   }
 
   /// Every digit, if a decimal can write it exactly and parse() can read it.
-  std::optional<std::string> decimal() const {
+  [[nodiscard]] std::optional<std::string> decimal() const {
     constexpr int most_places = 36;
     const std::int64_t magnitude = numerator_ < 0 ? -numerator_ : numerator_;
     std::string text =
@@ -94,10 +84,11 @@ class Rational {
   }
 
   /// A fractional exponent needs a root that is itself exact.
-  Rational power(Rational exponent) const {
-    Rational base = exponent.is_whole() ? *this
-                                        : reduced(root(numerator_, exponent.denominator_),
-                                                  root(denominator_, exponent.denominator_));
+  [[nodiscard]] Rational power(Rational exponent) const {
+    Rational base = *this;
+    if (!exponent.is_whole()) {
+      base = reduced(root(numerator_, exponent.denominator_), root(denominator_, exponent.denominator_));
+    }
     if (exponent < 0) base = 1 / base;
     Rational result = 1;
     for (std::int64_t rest = exponent.numerator_; rest != 0;) {
@@ -147,24 +138,20 @@ class Rational {
     return number;
   }
 
-  // `denominator` is positive.
-  template <class T>
-  static Rational reduced(T numerator, T denominator) {
-    Rational result;
-    if (denominator != 1) {
-      T divisor = numerator < 0 ? -numerator : numerator;
-      if constexpr (std::same_as<T, Wide>) {
-        // Division in 64 bits is far faster.
-        if ((divisor | denominator) <= INT64_MAX) return reduced(narrow(numerator), narrow(denominator));
-      }
-      for (T rest = denominator; rest != 0;) rest = std::exchange(divisor, rest) % rest;
-      numerator /= divisor;
-      result.denominator_ = narrow(denominator / divisor);
+  // `denominator` is positive. (std::gcd does not take 128 bits.)
+  static Rational reduced(Wide numerator, Wide denominator) {
+    Wide divisor = numerator < 0 ? -numerator : numerator;
+    for (Wide rest = denominator; rest != 0;) {
+      divisor %= rest;
+      std::swap(divisor, rest);
     }
-    result.numerator_ = narrow(numerator);
+    Rational result;
+    result.numerator_ = narrow(numerator / divisor);
+    result.denominator_ = narrow(denominator / divisor);
     return result;
   }
 
+  // The whole number whose power `degree` is `number`, by bisection.
   static std::int64_t root(std::int64_t number, std::int64_t degree) {
     if (number == 0 || number == 1) return number;
     for (std::int64_t low = 2, high = number; low <= high;) {
@@ -172,7 +159,11 @@ class Rational {
       Wide raised = 1;
       for (std::int64_t i = 0; i < degree && raised <= number; ++i) raised *= guess;
       if (raised == number) return guess;
-      (raised < number ? low : high) = raised < number ? guess + 1 : guess - 1;
+      if (raised < number) {
+        low = guess + 1;
+      } else {
+        high = guess - 1;
+      }
     }
     throw ValueError(detail::cat({"root ", degree, " of ", number, " is not exact"}));
   }

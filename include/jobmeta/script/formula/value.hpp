@@ -1,14 +1,22 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
 
-#include "jobmeta/script/formula/units.hpp"
+#include "jobmeta/script/formula/detail/boolean_text.hpp"
+#include "jobmeta/script/formula/detail/unit_text.hpp"
+#include "jobmeta/script/formula/quantity.hpp"
 
 namespace jobmeta::inline v0_2 {
 namespace detail {
@@ -20,36 +28,20 @@ concept Duration = requires(const T& duration) {
   T::period::num;
 };
 
+/// A std::filesystem::path.
+template <class T>
+concept Path = requires(const T& path) {
+  path.generic_string();
+};
+
 template <class T>
 concept Text = std::convertible_to<const T&, std::string_view> && !std::same_as<T, std::nullptr_t>;
 
-/// What a number measures.
-enum class Unit : std::uint8_t { none, seconds, bytes };
-
-struct Quantity {
-  Rational amount;
-  Unit unit = Unit::none;
-};
-
-/// true or false for the words that spell them in C++, Python and YAML.
-constexpr std::optional<bool> boolean_word(std::string_view text) {
-  if (equal_ignoring_case(text, "true")) return true;
-  if (equal_ignoring_case(text, "false")) return false;
-  return std::nullopt;
-}
-
-/// The same where a boolean is expected, so that yes, on and 1 count too.
-inline std::optional<bool> yes_or_no(std::string_view text) {
-  const std::string word = lowered(text);
-  if (word == "yes" || word == "on" || word == "1") return true;
-  if (word == "no" || word == "off" || word == "0") return false;
-  return boolean_word(word);
-}
-
-/// Throws ValueError for any other text.
-inline bool parse_boolean(std::string_view text) {
-  if (const auto answer = yes_or_no(text)) return *answer;
-  throw ValueError(cat({"expected true or false, found ", excerpt(text)}));
+/// Whether `text` is a null pointer, as std::getenv() returns for a variable that is not set.
+template <Text T>
+constexpr bool is_null(const T& text) {
+  if constexpr (std::is_pointer_v<T>) return text == nullptr;
+  return false;
 }
 
 }  // namespace detail
@@ -60,104 +52,128 @@ class Value {
  public:
   enum class Kind : std::uint8_t { unset, boolean, number, text };
 
-  /// How a number prints.
+  /// How a number prints: `4` or `0.5`; `4.0`; `01:00:00`; `2560M`.
   enum class Style : std::uint8_t { plain, floating, clock, size };
 
-  /// What text is to a template. `code` goes in as written; `mixed` joins code to a caller's text.
-  enum class Trust : std::uint8_t { text, code, mixed };
+  /// A part of a text. Shell code goes into a script as written; all else must stay text there.
+  struct Segment {
+    std::string text;
+    bool is_code = false;
+
+    bool operator==(const Segment&) const = default;
+  };
 
   Value() = default;
   Value(std::nullopt_t /*unset*/) {}
-  Value(Rational number) : Value({number}, Style::plain) {}
-  Value(Bytes bytes) : Value({bytes.count, detail::Unit::bytes}, Style::size) {}
-  Value(detail::Quantity quantity, Style style)
-      : number_(quantity.amount), kind_(Kind::number), unit_(quantity.unit), style_(style) {}
-  Value(std::string text, Trust trust) : text_(std::move(text)), kind_(Kind::text), trust_(trust) {}
+  Value(Rational number) : Value(Quantity{.amount = number, .is_decimal = !number.is_whole()}) {}
+  Value(Bytes bytes) : Value(Quantity{bytes.count, Unit::bytes()}) {}
+  Value(Quantity quantity, Style style) : content_(Number{quantity, style}) {}
+  explicit Value(std::vector<Segment> segments) : content_(std::move(segments)) {}
+
+  /// In the style that shows its unit.
+  explicit Value(Quantity quantity) : Value(quantity, style_of(quantity.unit)) {}
 
   template <std::same_as<bool> T>
-  Value(T truth) : number_(truth ? 1 : 0), kind_(Kind::boolean) {}
+  Value(T truth) : content_(truth) {}
+
   template <detail::Integer T>
   Value(T whole) : Value(Rational(whole)) {}
+
+  /// Its shortest decimal, so that 1.1 is exactly 11/10. Throws ValueError unless it is finite.
   template <std::floating_point T>
-  Value(T number) : Value(Rational::from_float(number)) {}
+  Value(T number) {
+    const std::string digits = detail::float_text(number);
+    if (!std::isfinite(number)) throw ValueError("expected a finite number, found " + digits);
+    try {
+      *this = Value(*detail::parse_number(digits));
+    } catch (const ValueError&) {
+      *this = digits;  // Too fine for a Rational, it can still be printed.
+    }
+  }
+
+  /// A null pointer is no value.
   template <detail::Text T>
-  Value(const T& text) : text_(std::string_view(text)), kind_(Kind::text) {}
+  Value(const T& text) {
+    if (!detail::is_null(text)) content_ = Segments(1, Segment{std::string(std::string_view(text))});
+  }
+
+  template <detail::Path T>
+  Value(const T& path) : Value(path.string()) {}
+
   template <detail::Duration T>
   Value(T duration)
-      : Value({Value(duration.count()).number_ * (Rational(T::period::num) / T::period::den),
-               detail::Unit::seconds},
-              Style::clock) {}
+      : Value(Quantity{Value(duration.count()).number() * (Rational(T::period::num) / T::period::den),
+                       Unit::seconds()}) {}
 
-  Kind kind() const { return kind_; }
-  bool has_value() const { return kind_ != Kind::unset; }
-  bool is_number() const { return kind_ == Kind::number; }
-  bool is_plain_integer() const { return is_number() && style_ == Style::plain && number_.is_whole(); }
-  bool is_text() const { return kind_ == Kind::text; }
-  Trust trust() const { return trust_; }
+  template <class T>
+  requires std::constructible_from<Value, const T&> Value(const std::optional<T>& value)
+      : Value(value ? Value(*value) : Value()) {}
+
+  [[nodiscard]] Kind kind() const { return static_cast<Kind>(content_.index()); }
+  [[nodiscard]] bool has_value() const { return kind() != Kind::unset; }
+  [[nodiscard]] bool is_number() const { return kind() == Kind::number; }
+  [[nodiscard]] bool is_text() const { return kind() == Kind::text; }
+
+  /// Whether it is text, all of which is shell code.
+  [[nodiscard]] bool is_code() const {
+    return !segments().empty() && std::ranges::all_of(segments(), &Segment::is_code);
+  }
+
+  /// The parts of a text; none for any other value.
+  [[nodiscard]] std::span<const Segment> segments() const& {
+    const auto* all = std::get_if<Segments>(&content_);
+    return all != nullptr ? *all : std::span<const Segment>();
+  }
+  void segments() const&& = delete;
 
   /// As a script shows it; empty if unset.
-  std::string text() const {
+  [[nodiscard]] std::string text() const {
+    if (const auto* number = std::get_if<Number>(&content_)) return number->text();
+    if (const auto* truth = std::get_if<bool>(&content_)) return *truth ? "True" : "False";
     std::string out;
-    append_to(out);
+    for (const Segment& segment : segments()) out += segment.text;
     return out;
   }
 
-  void append_to(std::string& out) const {
-    if (kind_ != Kind::number) {
-      out += kind_ != Kind::boolean ? std::string_view(text_) : number_ == 0 ? "False" : "True";
-    } else if (style_ == Style::clock) {
-      detail::append_clock(out, number_.ceil());
-    } else if (style_ == Style::size) {
-      out += detail::size_text(number_.ceil());
-    } else if (is_plain_integer()) {
-      out += detail::Piece(number_.numerator()).view();
-    } else {
-      out += detail::float_text(number_.to_double());
-    }
+  /// The number, also out of a boolean or a text such as `12`, `2G` or `30m`; nothing if there is none.
+  [[nodiscard]] std::optional<Quantity> find_quantity() const {
+    if (const auto* number = std::get_if<Number>(&content_)) return number->quantity;
+    const std::string printed = text();
+    if (const auto truth = detail::boolean_word(printed)) return Quantity{*truth ? 1 : 0};
+    return detail::parse_quantity(detail::trim(printed));
   }
 
-  /// The number without reading units out of text, if there is one.
-  std::optional<detail::Quantity> plain_quantity() const {
-    if (kind_ == Kind::unset) return std::nullopt;
-    if (kind_ != Kind::text) return detail::Quantity{number_, unit_};
-    if (const auto number = Rational::parse(detail::trim(text_))) return detail::Quantity{*number};
-    if (const auto truth = detail::boolean_word(text_)) return detail::Quantity{*truth ? 1 : 0};
-    return std::nullopt;
-  }
-
-  /// The number, also out of text such as `2G` or `30m`, if there is one.
-  std::optional<detail::Quantity> any_quantity() const {
-    if (const auto plain = plain_quantity()) return plain;
-    const std::string_view text = detail::trim(text_);
-    const auto bytes = text.ends_with('m') ? std::nullopt : detail::parse_size(text);
-    if (bytes) return detail::Quantity{*bytes, detail::Unit::bytes};
-    if (const auto seconds = detail::parse_time(text)) {
-      return detail::Quantity{*seconds, detail::Unit::seconds};
-    }
-    return std::nullopt;
-  }
-
-  /// Like any_quantity(), but throws ValueError if there is none.
-  detail::Quantity quantity() const {
-    return is_number() ? detail::Quantity{number_, unit_} : read_quantity();
+  /// Like find_quantity(), but throws ValueError if there is none.
+  [[nodiscard]] Quantity quantity() const {
+    if (const auto found = find_quantity()) return *found;
+    throw ValueError("expected a number, found " + (has_value() ? excerpt(text()) : "no value"));
   }
 
   /// The exact number; seconds for a time, bytes for a size. Throws ValueError if there is none.
-  Rational number() const { return quantity().amount; }
+  [[nodiscard]] Rational number() const { return quantity().amount; }
 
   /// number(), rounded up.
-  std::int64_t integer() const { return number().ceil(); }
+  [[nodiscard]] std::int64_t integer() const { return number().ceil(); }
 
   /// False for nothing, false, zero and empty text.
-  bool truth() const {
-    const auto plain = plain_quantity();
-    return plain ? plain->amount != 0 : !text_.empty();
+  [[nodiscard]] bool truth() const {
+    if (is_number()) return number() != 0;
+    const std::string printed = text();
+    if (const auto word = detail::boolean_word(printed)) return *word;
+    const std::optional<Quantity> plain = detail::parse_number(detail::trim(printed));
+    return plain ? plain->amount != 0 : !printed.empty();
   }
 
-  /// Text equals whatever prints the same; numbers and booleans compare by value.
+  /// Numbers are equal if their amounts and units are. Text equals the same text, and the number or boolean
+  /// that it spells in the usual way: "4" equals 4 and "01:00:00" an hour, but "04" equals neither.
   friend bool operator==(const Value& a, const Value& b) {
-    if (!a.has_value() || !b.has_value()) return a.kind_ == b.kind_;
-    return a.is_text() || b.is_text() ? a.text() == b.text() : a.number_ == b.number_;
+    if (!a.has_value() || !b.has_value()) return a.kind() == b.kind();
+    if (!a.is_number() && !b.is_number()) return a.text() == b.text();
+    const Quantity number = (a.is_number() ? a : b).quantity();
+    const Value& other = a.is_number() ? b : a;
+    if (!other.is_number() && other.text() != Value(number).text()) return false;
+    const std::optional<Quantity> spelled = other.find_quantity();
+    return spelled && spelled->amount == number.amount && spelled->unit == number.unit;
   }
 
   /// Writes text() to a std::ostream.
@@ -168,20 +184,34 @@ class Value {
   }
 
  private:
-  detail::Quantity read_quantity() const {
-    if (const auto any = any_quantity()) return *any;
-    throw ValueError("expected a number, found " + (has_value() ? excerpt(text_) : "no value"));
+  using Segments = std::vector<Segment>;
+
+  struct Number {
+    Quantity quantity;
+    Style style;
+
+    std::string text() const {
+      const Rational amount = quantity.amount;
+      if (style == Style::clock) return detail::clock_text(amount.ceil());
+      if (style == Style::size) return detail::size_text(amount.ceil());
+      if (style == Style::plain && amount.is_whole()) return detail::cat({amount.numerator()});
+      return detail::float_text(amount.to_double());
+    }
+  };
+
+  static Style style_of(Unit unit) {
+    if (unit == Unit::seconds()) return Style::clock;
+    return unit == Unit::bytes() ? Style::size : Style::plain;
   }
 
-  std::string text_;
-  Rational number_;
-  Kind kind_ = Kind::unset;
-  detail::Unit unit_ = detail::Unit::none;
-  Style style_ = Style::plain;
-  Trust trust_ = Trust::text;
+  std::variant<std::monostate, bool, Number, Segments> content_;  // In the order of Kind.
 };
 
-/// Marks text as shell code, which a template takes as written.
-inline Value raw(std::string shell_code) { return {std::move(shell_code), Value::Trust::code}; }
+/// Marks text as shell code, which goes into a script as written. A null pointer is no value.
+template <class T>
+requires(detail::Text<T> || detail::Path<T>) [[nodiscard]] Value raw(const T& shell_code) {
+  const Value text(shell_code);
+  return text.has_value() ? Value(std::vector<Value::Segment>(1, {text.text(), true})) : text;
+}
 
 }  // namespace jobmeta::inline v0_2

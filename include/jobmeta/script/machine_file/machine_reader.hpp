@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -11,8 +12,9 @@
 namespace jobmeta::inline v0_2 {
 namespace detail {
 
-inline constexpr std::string_view empty_value_advice =
-    "expected a value, found nothing; in YAML, put text that starts with # in quotes";
+[[noreturn]] inline void fail_without_value(Document::Node node) {
+  node.fail("expected a value, found nothing; in YAML, put text that starts with # in quotes");
+}
 
 /// Runs `read`, and gives a fault in it the place of `node`.
 template <class Read>
@@ -24,50 +26,60 @@ auto at_node(Document::Node node, const Read& read) {
   }
 }
 
-/// A scalar, or a list of them joined by `separator`.
-inline std::string joined_text(Document::Node node, std::string_view separator) {
-  if (node.kind() != Document::Kind::list) return std::string(node.text());
+/// The text of an option; nothing for null. Names and lines may come as a list.
+inline OptionText text_of(Document::Node node, Notation notation) {
+  if (node.is_commented_out()) fail_without_value(node);
+  if (node.is_null()) return std::nullopt;
+  if (notation == Notation::formula && node.kind() == Document::Kind::map) {
+    node.fail("expected a value, found a map; put a formula in quotes, as in \"{mpi * 2}\"");
+  }
+  const bool takes_list = notation == Notation::names || notation == Notation::lines;
+  if (!takes_list || node.kind() != Document::Kind::list) return std::string(node.text());
   std::string text;
   for (const Document::Node item : node) {
-    if (item.is_null()) item.fail(empty_value_advice);
-    append_item(text, separator, item.text());
+    if (item.is_null()) fail_without_value(item);
+    append_item(text, notation == Notation::names ? "," : "\n", item.text());
   }
   return text;
 }
 
+/// A resource of `base` with some options changed, or a new one. A single value is its default.
 inline ResourceOptions read_resource(Document::Node node, const ResourceTable& base) {
   const auto index = base.find(node.key());
   ResourceOptions resource = index ? base[*index] : ResourceOptions{.name = std::string(node.key())};
-  if (node.is_scalar()) at_node(node, [&] { resource.default_value = DynamicValue::parse(node.text()); });
-  for (const Document::Node option : node.is_scalar() ? node : node.map()) {
-    const OptionField& field = *at_node(option, [&] { return &choose("key", option.key(), option_fields); });
-    if (field.formula != nullptr && option.kind() == Document::Kind::map) {
-      option.fail("expected a value, found a map; put a formula in quotes, as in \"{mpi * 2}\"");
+  if (node.is_commented_out()) fail_without_value(node);
+  if (node.is_scalar()) {
+    resource.default_value = at_node(node, [&] { return DynamicValue::parse(node.text()); });
+  } else {
+    for (const Document::Node option : node.map()) {
+      const auto* field = at_node(option, [&] { return &choose("key", option.key(), resource_fields); });
+      const OptionText text = text_of(option, field->notation);
+      at_node(option, [&] { field->read(resource, text); });
     }
-    const OptionText text = option.is_null()         ? OptionText()
-                            : field.names != nullptr ? joined_text(option, ",")
-                                                     : std::string(option.text());
-    at_node(option, [&] { field.read(resource, text); });
   }
-  return at_node(node, [&] { return checked_definition(std::move(resource), nullptr); });
+  return at_node(node, [&] { return checked_definition(std::move(resource), nullptr, base.use()); });
 }
 
 inline void read_resources(Document::Node map, Computer& computer) {
-  const ResourceTable base = computer.machine().resources;
+  const ResourceTable base = data_of(computer).resources;
   ResourceTable all = base;
   ResourceTable given;
   for (const Document::Node node : map.map()) {
     if (given.find(node.key())) node.fail("duplicate resource: names match in any letter case");
-    all.put(given[given.put(read_resource(node, base))]);
+    const ResourceOptions resource = read_resource(node, base);
+    given.put(resource);
+    all.put(resource);
   }
   for (const Document::Node node : map) {
     at_node(node, [&] { check_names(all[all.index_of(node.key())], all); });
   }
   at_node(map, [&] { computer.define(given.all()); });
+
+  // Beside a built-in or a template, a new resource that nothing reads is most likely a misspelt one.
   if (base.size() == 0) return;
-  const std::vector<char> used = resources_in_use(computer.machine());
+  const ResourceSet used = resources_in_use(all);
   for (const Document::Node node : map) {
-    if (base.find(node.key()) || used[all.index_of(node.key())] != 0) continue;
+    if (base.find(node.key()) || used.contains(all.index_of(node.key()))) continue;
     node.fail(cat({base.unknown(node.key()),
                    " (a new resource needs a flag, a formula that names it, or hidden: true)"}));
   }
@@ -75,31 +87,30 @@ inline void read_resources(Document::Node map, Computer& computer) {
 
 inline ComputerOptions read_options(Document::Node root) {
   ComputerOptions options;
-  std::vector<std::string_view> keys{"version", "resources"};
-  for (const MachineField& field : machine_fields) keys.push_back(field.name);
   for (const Document::Node node : root) {
-    std::size_t index = 0;
-    while (index < keys.size() && keys[index] != node.key()) ++index;
-    if (index == keys.size()) node.fail(unknown_word("key", node.key(), keys));
-    if (index < 2) continue;
-    if (node.is_null()) node.fail(empty_value_advice);
-    const std::string text = node.key() == "extra" ? joined_text(node, "\n") : std::string(node.text());
-    at_node(node, [&] { machine_fields.at(index - 2).read(options, text); });
+    if (is_one_of(node.key(), {"version", "resources"})) continue;
+    const auto* field = std::ranges::find(machine_fields, node.key(), &Field<ComputerOptions>::name);
+    if (field == machine_fields.end()) node.fail(unknown_word("key", node.key(), machine_keys()));
+    const OptionText text = text_of(node, field->notation);
+    if (!text) fail_without_value(node);
+    at_node(node, [&] { field->read(options, text); });
   }
   return options;
 }
 
-/// Checks what a template names, once nothing more can be added to it.
-inline void check_template_names(const Machine& machine) {
-  if (!machine.parsed_template) return;
-  std::vector<char> checked(machine.resources.size());
-  for (const Template::Hole& hole : machine.parsed_template->holes) {
-    if (hole.resource == npos || checked[hole.resource] != 0) continue;
-    checked[hole.resource] = 1;
-    try {
-      check_names(machine.resources[hole.resource], machine.resources);
-    } catch (const ValueError& error) {
-      throw InputError(cat({machine.parsed_template->origin, ":", hole.line, ": ", error.what()}));
+/// Checks what a template's placeholders name, once nothing more can be added to it. Throws InputError.
+inline void check_template_names(const Computer& computer) {
+  const ComputerData& data = data_of(computer);
+  if (!data.job_template) return;
+  ResourceSet checked;
+  for (const TemplateLine& line : data.job_template->lines) {
+    for (const Hole& hole : line.holes) {
+      if (!hole.resource || !checked.insert(*hole.resource).second) continue;
+      try {
+        check_names(data.resources[*hole.resource], data.resources);
+      } catch (const ValueError& error) {
+        throw error_in_file({data.job_template->origin, line.number, error.resource()}, error.what());
+      }
     }
   }
 }
@@ -107,7 +118,8 @@ inline void check_template_names(const Machine& machine) {
 }  // namespace detail
 
 /// The Computer that a machine file describes. A template's path counts from `directory`. Throws InputError.
-inline Computer computer_from_document(const Document& document, const std::string& directory = {}) {
+[[nodiscard]] inline Computer computer_from_document(const Document& document,
+                                                     const std::string& directory = {}) {
   const Document::Node root = document.root();
   if (root.kind() != Document::Kind::map) {
     root.fail_expected("a map with keys such as scheduler and resources");
@@ -125,11 +137,11 @@ inline Computer computer_from_document(const Document& document, const std::stri
         root.at("template"), [&] { return detail::read_file(origin, limits::machine_file_bytes); });
   }
   if (const auto name = root.find("scheduler")) {
-    detail::at_node(*name, [&] { detail::choose("scheduler", name->text(), detail::schedulers); });
+    detail::at_node(*name, [&] { detail::choose("scheduler", name->text(), built_in_dialects()); });
   }
   Computer computer = detail::at_node(root, [&] { return Computer(std::move(options), origin); });
   if (const auto resources = root.find("resources")) detail::read_resources(*resources, computer);
-  detail::at_node(root, [&] { detail::check_template_names(computer.machine()); });
+  detail::at_node(root, [&] { detail::check_template_names(computer); });
   return computer;
 }
 

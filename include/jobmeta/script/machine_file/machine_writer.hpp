@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "jobmeta/core/document_builder.hpp"
@@ -9,61 +11,73 @@
 namespace jobmeta::inline v0_2 {
 namespace detail {
 
+inline void write_option(const Field<ResourceOptions>& field, const OptionText& text, DocumentBuilder& out) {
+  out.key(field.name);
+  if (!text) return out.null();
+  const std::optional<int> number = parse_integer<int>(*text);
+  const bool is_number = field.notation == Notation::formula && number && cat({*number}) == *text;
+  if (is_number || field.notation == Notation::boolean) return out.literal(*text);
+  out.text(*text);
+}
+
+/// The options in which `resource` differs from `base`, which is null for a new one.
 inline void write_resource(const ResourceOptions& resource, const ResourceOptions* base,
                            DocumentBuilder& out) {
-  bool is_open = false;
-  const auto open = [&] {
-    if (!is_open) out.key(resource.name).begin_map();
-    is_open = true;
+  const ResourceOptions usual = base != nullptr ? *base : ResourceOptions();
+  const auto differs = [&](const Field<ResourceOptions>& field) {
+    return field.write(resource) != field.write(usual);
   };
-  if (base == nullptr) open();
-  for (const OptionField& field : option_fields) {
-    const OptionText text = field.write(resource);
-    if (text == field.write(base != nullptr ? *base : ResourceOptions())) continue;
-    open();
-    out.key(field.name);
-    const bool is_number =
-        text && field.formula != nullptr && cat({parse_integer<int>(*text).value_or(0)}) == *text;
-    !text ? out.null() : is_number || field.boolean != nullptr ? out.literal(*text) : out.text(*text);
+  if (base != nullptr && std::ranges::none_of(resource_fields, differs)) return;
+  out.key(resource.name).begin_map();
+  for (const Field<ResourceOptions>& field : resource_fields) {
+    if (differs(field)) write_option(field, field.write(resource), out);
   }
-  if (is_open) out.end();
+  out.end();
+}
+
+inline void write_resources(const ResourceTable& table, const ResourceTable& base, DocumentBuilder& out) {
+  const ResourceSet used = resources_in_use(table);
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    ResourceOptions resource = table[i];
+    check_names(resource, table);
+    const bool is_new = i >= base.size();
+    // The reader takes a new resource that nothing uses for a misspelt one, unless it is hidden.
+    if (is_new && base.size() > 0 && !used.contains(i)) resource.hidden = true;
+    write_resource(resource, is_new ? nullptr : &base[i], out);
+  }
+}
+
+inline void check_is_data(const ComputerOptions& options) {
+  if (options.directives) throw ValueError("a Computer with a directives hook cannot be saved");
+  if (options.dialect || options.client || !options.launchers.empty()) {
+    throw ValueError("a Computer with a dialect, client or launcher of its own cannot be saved");
+  }
+  if (options.script_template && is_template_path(*options.script_template)) {
+    throw ValueError(
+        "a template of one line without placeholders cannot be saved: it would be read as a path");
+  }
 }
 
 }  // namespace detail
 
-/// A machine file with all that differs from the Computer's scheduler or template.
-/// Throws ValueError if it has a `directives` hook or follows a standalone Resource: those are not data.
-inline Document to_document(const Computer& computer) {
-  const detail::Machine& machine = computer.machine();
-  if (machine.options.directives) throw ValueError("a Computer with a directives hook cannot be saved");
-  ComputerOptions options = machine.options;
-  if (options.script_template && detail::is_template_path(*options.script_template)) {
-    throw ValueError(
-        "a template of one line without placeholders cannot be saved: it would be read as a path");
-  }
-  const detail::Machine base({.scheduler = options.scheduler, .script_template = options.script_template},
-                             "template");
+/// A machine file with all that differs from the Computer's scheduler or template. Throws ValueError if it
+/// has code of a program's own, or follows a standalone Resource: those are not data.
+[[nodiscard]] inline Document to_document(const Computer& computer) {
+  const ComputerOptions& options = detail::data_of(computer).options;
+  detail::check_is_data(options);
+  const detail::ComputerData base = detail::computer_data(
+      {.scheduler = options.scheduler, .script_template = options.script_template}, "template");
   DocumentBuilder out;
   out.begin_map();
   out.key("version").literal(detail::machine_file_version);
-  for (const detail::MachineField& field : detail::machine_fields) {
-    const bool shapes_base = field.name == "scheduler" || field.name == "template";
+  for (const auto& field : detail::machine_fields) {
+    const bool shapes_base = detail::is_one_of(field.name, {"scheduler", "template"});
     const detail::OptionText text = field.write(options);
-    if (text && text != field.write(shapes_base ? ComputerOptions() : base.options)) {
+    if (text && text != field.write(shapes_base ? ComputerOptions() : base.options))
       out.key(field.name).text(*text);
-    }
   }
   out.key("resources").begin_map();
-  const std::vector<char> used = detail::resources_in_use(machine);
-  for (std::size_t i = 0; i < machine.resources.size(); ++i) {
-    ResourceOptions resource = machine.resources[i];
-    detail::check_names(resource, machine.resources);
-    const bool is_new = i >= base.resources.size();
-    if (is_new && used[i] == 0 && base.resources.size() > 0) {
-      resource.hidden = true;  // Or it would pass for a typo.
-    }
-    detail::write_resource(resource, is_new ? nullptr : &base.resources[i], out);
-  }
+  detail::write_resources(detail::data_of(computer).resources, base.resources, out);
   out.end();
   out.end();
   return out.finish();

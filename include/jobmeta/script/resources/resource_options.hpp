@@ -10,7 +10,8 @@ namespace jobmeta::inline v0_2 {
 
 /// How a resource's value is read and printed.
 enum class Format {
-  automatic,  ///< Numbers round up; text prints as typed; true and false make a directive a switch.
+  automatic,  ///< Numbers round up, except decimals in a template; text prints as typed; a boolean is a
+              ///< switch.
   integer,    ///< A number, rounded up.
   floating,   ///< A number, not rounded: `4.0`.
   time,       ///< Seconds, a std::chrono duration, `1h30m` or `[D-]HH:MM:SS`; prints as `HH:MM:SS`.
@@ -23,7 +24,7 @@ enum class Format {
 
 /// What a template does with a placeholder that has no value.
 enum class EmptyTreatment {
-  line,    ///< Drops its line.
+  line,    ///< Drops its line, if that is a whole command.
   local,   ///< Drops just the placeholder.
   ignore,  ///< Leaves it as written.
 };
@@ -32,20 +33,20 @@ enum class EmptyTreatment {
 struct ResourceOptions {
   std::string name{};  ///< Letters, digits and _; letter case does not matter.
   std::string
-      flag{};  ///< The scheduler's word. Without one no line is printed, but formulas can use the value.
+      flag{};  ///< The scheduler's word. Without one there is no line, but formulas can use the value.
   std::optional<std::string> tag{};        ///< Before the flag; by default the Computer's.
   std::optional<std::string> separator{};  ///< Between flag and value; by default the Computer's.
   DynamicValue default_value{};
   DynamicValue value{};
   bool optional = true;  ///< If false, script() needs a value.
-  DynamicValue min{};    ///< Inclusive, and checked after rounding.
+  DynamicValue min{};    ///< Inclusive. A limit checks the value as it prints, and never changes it.
   DynamicValue max{};
   Format format = Format::automatic;
   std::vector<std::string> needs{};     ///< Resources that must have values while this one has.
   std::vector<std::string> replaces{};  ///< Resources that this one stands in for, dropping their defaults.
   bool hidden = false;                  ///< Prints nothing, but still feeds formulas.
-  EmptyTreatment empty_treatment = EmptyTreatment::line;
-  std::string description{};  ///< For people.
+  std::optional<EmptyTreatment> empty_treatment{};  ///< By default, a line goes only where that is harmless.
+  std::string description{};                        ///< For people.
 };
 
 /// A value for one call: `computer.script({{"mpi", 256}})`. An empty one counts as not given.

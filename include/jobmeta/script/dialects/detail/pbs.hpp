@@ -1,64 +1,73 @@
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
-#include "jobmeta/script/dialects/detail/script_writer.hpp"
-
-namespace jobmeta::inline v0_2::detail::pbs {
+#include "jobmeta/core/shell.hpp"
+#include "jobmeta/script/dialects/detail/amounts.hpp"
+#include "jobmeta/script/dialects/dialect.hpp"
 
 // What PBS Pro and Torque share.
+namespace jobmeta::inline v0_2::detail::pbs {
 
 /// Inside either kind of quotes everything is literal, and neighbouring pieces join.
 inline std::string quote(std::string_view text) {
   if (!text.empty() && is_shell_inert(text)) return std::string(text);
   std::string out = "\"";
   for (const char c : text) out += c == '"' ? std::string_view(R"("'"'")") : std::string_view(&c, 1);
-  return out += '"';
+  return out + '"';
 }
 
-inline void write_path(ScriptWriter& out, std::string_view flag, std::string_view name, bool takes_spaces) {
-  const auto path = out.path(name);
-  if (!path) return;
-  if (contains(*path, ':')) out.refuse(name, "what comes before a colon is taken for a host");
-  if (contains_any(*path, takes_spaces ? "\t" : " \t")) out.refuse(name, "white space is refused in a path");
-  out.directive({flag, out.quoted(name, *path)});
-}
-
-/// Everything but the nodes, the memory and the array.
-inline void write_common(ScriptWriter& out, bool is_torque) {
-  if (const auto time = out.seconds()) out.directive({"-l walltime=", clock_text(*time)});
-  out.option("-q ", "queue");
-  out.option("-A ", "account");
-  out.option("-N ", "jobname");
-  write_path(out, "-o ", "output", !is_torque);
-  write_path(out, "-e ", "error", !is_torque);
-  std::string conditions;
-  for (const Dependency& dependency : out.dependencies()) {
-    const std::string_view word = Dependency::portable_words.at(dependency.kind);
-    const bool on_array = is_torque && contains(dependency.job, "[]");
-    const char* suffix = !on_array ? "" : dependency.kind == Dependency::started ? "startarray" : "array";
-    append_item(conditions, ",", cat({word, suffix, ":", dependency.job}));
+/// The layout is one directive, which a site cannot take apart.
+inline void keep_layout_whole(const Request& request) {
+  for (const char* resource : {"mpi", "omp", "nodes", "mpi_per_node"}) {
+    if (request.is_left_to_site(resource)) {
+      throw Refusal(resource, "it is part of a larger directive, so it cannot have a flag or be hidden");
+    }
   }
-  if (!conditions.empty()) out.directive({"-W depend=", conditions});
-  out.directive({"-S ", out.quoted("shebang", out.shell()[0])});
-  out.command({R"(cd "$PBS_O_WORKDIR" || exit 1)"});
 }
 
-constexpr Scheduler dialect(std::string_view name, std::string_view array_index,
-                            void (*write)(ScriptWriter&)) {
-  return {.name = name,
+inline Option::Values path(std::string_view resource, const std::optional<std::string>& file,
+                           std::string_view refused_blanks) {
+  if (!file) return {};
+  if (contains(*file, ':')) throw Refusal(resource, "what comes before a colon is taken for a host");
+  if (contains_any(*file, refused_blanks)) throw Refusal(resource, "white space is refused in a path");
+  return {quote(*file)};
+}
+
+/// `12`, `12[]` or `12[3]`, with or without `.server` and `@server`.
+inline bool is_job_id(std::string_view text) {
+  if (take_while(text, decimal_digits).empty()) return false;
+  if (skip(text, "[")) {
+    take_while(text, decimal_digits);
+    if (!skip(text, "]")) return false;
+  }
+  return text.empty() || (text.size() > 1 && contains(".@", text[0]) && is_alphanumeric_or(text, "._-@"));
+}
+
+/// PBS ignores the #! line.
+inline Option::Values shell(const Request& request) { return {quote(request.shell.front())}; }
+
+/// A job starts in the home directory.
+inline constexpr std::string_view enter_directory = "cd \"$PBS_O_WORKDIR\" || exit 1\n";
+
+inline Dialect dialect(std::string name, std::vector<Option> options, ScriptBody (*body)(const Request&),
+                       std::string array_index) {
+  return {.name = std::move(name),
           .submitter = "qsub",
           .pragma = "#PBS",
+          .reach = DirectiveReach::indented_header,
           .tag = "-",
           .separator = " ",
-          .launcher = "mpirun",
-          .array_index = array_index,
+          .options = std::move(options),
+          .body = body,
           .quote = quote,
-          .write = write,
-          .splits_at_commas = true};
+          .splits_at_commas = true,
+          .is_job_id = is_job_id,
+          .array_index = std::move(array_index)};
 }
 
 }  // namespace jobmeta::inline v0_2::detail::pbs

@@ -1,17 +1,20 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "jobmeta/core/detail/choices.hpp"
+#include "jobmeta/core/detail/cursor.hpp"
 #include "jobmeta/script/formula/detail/syntax.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
 /// Reads text with formulas in braces, such as `run_{mpi * 2}`. `${...}` is text, and a backslash makes text
 /// of a following brace. Throws InputError with the position.
-class FormulaParser {
+class FormulaParser : private Cursor {
  public:
   /// A backslash also escapes the bytes of `also_escaped`.
   static TermPtr parse(std::string_view text, std::string_view also_escaped = {}) {
@@ -24,15 +27,10 @@ class FormulaParser {
   }
 
  private:
-  explicit FormulaParser(std::string_view text) : whole_(text), rest_(text) {}
-
-  [[noreturn]] void fail(std::string_view problem) const {
-    throw InputError(cat({excerpt(whole_), ": position ", whole_.size() - rest_.size() + 1, ": ", problem}));
-  }
+  explicit FormulaParser(std::string_view text) : Cursor(text) {}
 
   [[noreturn]] void fail_expected(std::string_view expected) const {
-    fail(cat({"expected ", expected, ", found ", rest_.empty() ? "the end" : excerpt(rest_.substr(0, 12)),
-              "; for a literal brace write \\{ or \\}"}));
+    Cursor::fail_expected(expected, "for a literal brace write \\{ or \\}");
   }
 
   TermPtr text_with_formulas(std::string_view also_escaped) {
@@ -41,10 +39,10 @@ class FormulaParser {
     const auto join_on = [&](TermPtr part) {
       result = result ? make_term(Op::concat, result, std::move(part)) : part;
     };
-    for (int shell_braces = 0; !rest_.empty();) {
-      const char c = rest_.front();
-      if (c == '\\' && rest_.size() > 1 && (contains("{}", rest_[1]) || contains(also_escaped, rest_[1]))) {
-        rest_.remove_prefix(1);
+    for (int shell_braces = 0; !rest.empty();) {
+      const char c = rest.front();
+      if (c == '\\' && rest.size() > 1 && (contains("{}", rest[1]) || contains(also_escaped, rest[1]))) {
+        rest.remove_prefix(1);
       } else if (c == '{' && (shell_braces > 0 || literal.ends_with('$'))) {
         ++shell_braces;
       } else if (c == '}' && shell_braces-- == 0) {
@@ -52,23 +50,23 @@ class FormulaParser {
       } else if (c == '{') {
         if (!literal.empty()) join_on(constant_term(literal));
         literal.clear();
-        rest_.remove_prefix(1);
+        rest.remove_prefix(1);
         join_on(expression(conditional_level));
         expect("}");
         continue;
       }
-      literal += rest_.front();
-      rest_.remove_prefix(1);
+      literal += rest.front();
+      rest.remove_prefix(1);
     }
     if (!literal.empty() || !result) join_on(constant_term(literal));
     return result;
   }
 
   bool accept(std::string_view token) {
-    take_while(rest_, blanks);
+    take_while(rest, blanks);
     const bool runs_on =
-        is_letter(token.back()) && rest_.size() > token.size() && is_name_character(rest_[token.size()]);
-    return !runs_on && skip(rest_, token);
+        is_letter(token.back()) && rest.size() > token.size() && is_name_character(rest[token.size()]);
+    return !runs_on && skip(rest, token);
   }
 
   void expect(std::string_view token) {
@@ -77,10 +75,10 @@ class FormulaParser {
 
   const Infix* accept_infix(int least_level) {
     for (const Infix& infix : infix_operators) {
-      const std::string_view before = rest_;
+      const std::string_view before = rest;
       if (!accept(infix.symbol)) continue;
       if (infix.level >= least_level) return &infix;
-      rest_ = before;
+      rest = before;
       break;
     }
     return nullptr;
@@ -129,66 +127,80 @@ class FormulaParser {
       expect(")");
       return code;
     }
-    if (rest_.starts_with('\'') || rest_.starts_with('"')) return constant_term(string_literal());
-    if (!rest_.empty() && (is_digit(rest_[0]) || rest_[0] == '.')) return number();
+    if (rest.starts_with('\'') || rest.starts_with('"')) return constant_term(string_literal());
+    if (!rest.empty() && (is_digit(rest[0]) || rest[0] == '.')) return number();
     return name_or_call();
   }
 
   // With a unit if it has one: 12, 1e-3, 30m, 2.5G.
   TermPtr number() {
     std::size_t size = 1;
-    const auto signs_exponent = [&] {
-      return contains("+-", rest_[size]) && to_lower(rest_[size - 1]) == 'e';
-    };
-    while (size < rest_.size() &&
-           (is_name_character(rest_[size]) || rest_[size] == '.' || signs_exponent())) {
+    const auto signs_exponent = [&] { return contains("+-", rest[size]) && to_lower(rest[size - 1]) == 'e'; };
+    while (size < rest.size() && (is_name_character(rest[size]) || rest[size] == '.' || signs_exponent())) {
       ++size;
     }
-    TermPtr term = constant_term({Value(rest_.substr(0, size)).quantity(), {}});
-    rest_.remove_prefix(size);
+    TermPtr term = constant_term(Value(Value(rest.substr(0, size)).quantity()));
+    rest.remove_prefix(size);
     return term;
   }
 
   std::string string_literal() {
-    if (!rest_.starts_with('\'') && !rest_.starts_with('"')) fail_expected("text in quotes");
+    if (!rest.starts_with('\'') && !rest.starts_with('"')) fail_expected("text in quotes");
     std::string text;
-    for (std::size_t i = 1; i < rest_.size(); ++i) {
-      if (rest_[i] == rest_[0]) {
-        rest_.remove_prefix(i + 1);
+    for (std::size_t i = 1; i < rest.size(); ++i) {
+      if (rest[i] == rest[0]) {
+        rest.remove_prefix(i + 1);
         return text;
       }
-      const std::size_t escape =
-          rest_[i] == '\\' && i + 1 < rest_.size() ? std::string_view("\\'\"nt").find(rest_[i + 1]) : npos;
-      if (escape != npos) ++i;
-      text += escape == npos ? rest_[i] : "\\'\"\n\t"[escape];
+      const char next = i + 1 < rest.size() ? rest[i + 1] : '\0';
+      const auto* escape = std::ranges::find(escapes, next, &Escape::letter);
+      if (rest[i] == '\\' && escape != escapes.end()) {
+        text += escape->meaning;
+        ++i;
+      } else {
+        text += rest[i];
+      }
     }
     fail("the quotes are not closed");
   }
 
   TermPtr name_or_call() {
-    const std::size_t module = rest_.starts_with("math.") ? 5 : 0;
-    const std::string_view name = rest_.substr(0, module + leading_name(rest_.substr(module)).size());
+    constexpr std::string_view module = "math.";
+    const std::size_t prefix = rest.starts_with(module) ? module.size() : 0;
+    const std::string_view name = rest.substr(0, prefix + leading_name(rest.substr(prefix)).size());
     if (name.empty() || is_keyword(name)) fail_expected("a number, a name or text in quotes");
-    const bool is_call = module != 0 || trim(rest_.substr(name.size())).starts_with('(');
-    const Function* function = is_call ? &choose("function", name, functions) : nullptr;
-    rest_.remove_prefix(name.size());
-    if (function == nullptr) return name_term(name);
+    const std::string_view after = trim(rest.substr(name.size()));
+    if (after.starts_with('.') && leading_name(after.substr(1)) == "value") {
+      fail(cat({"drop the .value: in a formula, ", name, " alone is the resource's value"}));
+    }
+    if (prefix != 0 || after.starts_with('(')) return call(name);
+    rest.remove_prefix(name.size());
+    return name_term(name);
+  }
+
+  // str(a) and concat(a, b, ...) are other spellings of joining text.
+  TermPtr call(std::string_view name) {
+    const bool is_str = equal_ignoring_case(name, "str");
+    const bool is_concat = equal_ignoring_case(name, "concat");
+    const Function* function = is_str || is_concat ? nullptr : &choose("function", name, functions);
+    rest.remove_prefix(name.size());
     expect("(");
     TermPtr result = expression(conditional_level);
-    if (function->takes_several) {
+    if (is_str) {
+      result = make_term(Op::concat, result, constant_term(""));
+    } else if (!is_concat && std::holds_alternative<Function::OfOne>(function->apply)) {
+      result = call_term(*function, result);
+    } else {
       expect(",");
       do {
-        result = make_term(function->op, result, expression(conditional_level));
+        const TermPtr next = expression(conditional_level);
+        result = is_concat ? make_term(Op::concat, result, next) : call_term(*function, result, next);
       } while (accept(","));
-    } else {
-      result = make_term(function->op, result, function->op == Op::concat ? constant_term("") : nullptr);
     }
     expect(")");
     return result;
   }
 
-  std::string_view whole_;
-  std::string_view rest_;
   std::size_t nesting_ = 0;
 };
 

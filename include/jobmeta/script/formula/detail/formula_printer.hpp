@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -11,21 +12,21 @@ namespace jobmeta::inline v0_2::detail {
 class FormulaPrinter {
  public:
   static std::string print(const Term& term) {
-    if (term.op == Op::constant && term.constant.is_text() && term.constant.text().empty() &&
-        term.constant.trust() == Value::Trust::text) {
-      return {};
-    }
+    if (is_plain_text(term) && term.constant.text().empty()) return {};
     std::string out;
     print_joined(term, out);
     return out;
   }
 
  private:
+  static bool is_plain_text(const Term& term) {
+    return term.op == Op::constant && term.constant.is_text() &&
+           std::ranges::none_of(term.constant.segments(), &Value::Segment::is_code);
+  }
+
   // Whether it can stand outside braces. A dollar at its end would make text of a following formula.
   static bool is_literal(const Term& term) {
-    if (term.op != Op::constant || !term.constant.is_text() || term.constant.trust() != Value::Trust::text) {
-      return false;
-    }
+    if (!is_plain_text(term)) return false;
     const std::string text = term.constant.text();
     return !text.empty() && !contains_any(text, "{}") && !text.ends_with('$') && !text.ends_with('\\');
   }
@@ -36,7 +37,7 @@ class FormulaPrinter {
     const bool after_literal = joins && print_joined(*term.operands[0], out);
     const Term& last = joins ? *term.operands[1] : term;
     if (!after_literal && is_literal(last)) {
-      last.constant.append_to(out);
+      out += last.constant.text();
       return true;
     }
     append(out, {"{", expression(last, conditional_level), "}"});
@@ -64,31 +65,45 @@ class FormulaPrinter {
                    expression(*term.operands[2], conditional_level)}),
               conditional_level};
     }
-    for (const Infix& infix : infix_operators) {
-      if (infix.op != term.op) continue;
-      const bool groups_left = infix.level != comparison_level && infix.level != power_level;
-      return {cat({expression(a, infix.level + (groups_left ? 0 : 1)), " ", infix.symbol, " ",
-                   expression(*term.operands[1], term.op == Op::power ? int{sign_level} : infix.level + 1)}),
-              infix.level};
+    if (term.op == Op::call) return call(term.function->name, term);
+    if (term.op == Op::concat) return call("concat", term);
+    const Infix& infix = *std::ranges::find(infix_operators, term.op, &Infix::op);
+    const bool groups_left = infix.level != comparison_level && infix.level != power_level;
+    const int left_level = groups_left ? infix.level : infix.level + 1;
+    const int right_level = term.op == Op::power ? int{sign_level} : infix.level + 1;
+    return {
+        cat({expression(a, left_level), " ", infix.symbol, " ", expression(*term.operands[1], right_level)}),
+        infix.level};
+  }
+
+  static Printed call(std::string_view name, const Term& term) {
+    std::string arguments;
+    for (const TermPtr& operand : term.operands) {
+      if (operand) append_item(arguments, ", ", expression(*operand, conditional_level));
     }
-    const Function* function = functions.data();
-    while (function->op != term.op) ++function;
-    const std::string second =
-        term.operands[1] ? ", " + expression(*term.operands[1], conditional_level) : "";
-    return {cat({function->name, "(", expression(a, conditional_level), second, ")"}), atom_level};
+    return {cat({name, "(", arguments, ")"}), atom_level};
   }
 
   static Printed constant(const Value& value) {
-    if (value.is_text()) {
-      const std::string literal = cat({"'", escaped(value.text(), "\\'"), "'"});
-      return {value.trust() == Value::Trust::code ? cat({"raw(", literal, ")"}) : literal, atom_level};
+    if (value.is_number()) return number(value.quantity());
+    if (!value.is_text()) return {value.has_value() ? value.text() : "None", atom_level};
+    std::string parts;
+    for (const Value::Segment& segment : value.segments()) {
+      const std::string literal = cat({"'", escaped(segment.text, "\\'"), "'"});
+      append_item(parts, " + ", segment.is_code ? cat({"raw(", literal, ")"}) : literal);
     }
-    if (!value.is_number()) return {value.has_value() ? value.text() : "None", atom_level};
-    const auto [amount, unit] = value.quantity();
-    const char* suffix = unit == Unit::seconds ? "s" : unit == Unit::bytes ? "B" : "";
-    if (const auto decimal = amount.decimal()) {
-      return {*decimal + suffix, amount < 0 ? sign_level : atom_level};
-    }
+    return {parts, value.segments().size() > 1 ? sum_level : atom_level};
+  }
+
+  // A decimal keeps its point and a quotient of whole numbers its slash, because they round differently.
+  static Printed number(const Quantity& quantity) {
+    const Rational amount = quantity.amount;
+    std::string_view suffix = quantity.is_decimal ? ".0" : "";
+    if (quantity.unit == Unit::seconds()) suffix = "s";
+    if (quantity.unit == Unit::bytes()) suffix = "B";
+    const int level = amount < 0 ? sign_level : atom_level;
+    if (amount.is_whole()) return {cat({amount.numerator(), suffix}), level};
+    if (quantity.is_decimal && amount.decimal()) return {*amount.decimal(), level};
     return {cat({amount.numerator(), suffix, " / ", amount.denominator()}), product_level};
   }
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string_view>
@@ -50,38 +51,26 @@ inline constexpr std::array<Infix, 17> infix_operators{{
     {"%", Op::remainder, product_level},
 }};
 
-struct Function {
-  std::string_view name;
-  Op op;
-  bool takes_several;
+/// In quotes, a backslash and `letter` stand for `meaning`.
+struct Escape {
+  char letter;
+  char meaning;
 };
 
-inline constexpr std::array<Function, 12> functions{{
-    {"min", Op::min, true},
-    {"max", Op::max, true},
-    {"concat", Op::concat, true},
-    {"ceil", Op::ceil, false},
-    {"floor", Op::floor, false},
-    {"int", Op::truncate, false},
-    {"round", Op::round, false},
-    {"float", Op::to_float, false},
-    {"abs", Op::abs, false},
-    {"str", Op::concat, false},
-    {"math.ceil", Op::ceil, false},
-    {"math.floor", Op::floor, false},
-}};
+inline constexpr std::array<Escape, 5> escapes{
+    {{'\\', '\\'}, {'\'', '\''}, {'"', '"'}, {'n', '\n'}, {'t', '\t'}}};
 
 constexpr bool is_name_character(char c) { return is_letter(c) || is_digit(c) || c == '_' || !is_ascii(c); }
 
 /// The longest prefix of name characters.
 constexpr std::string_view leading_name(std::string_view text) {
-  std::size_t size = 0;
-  while (size < text.size() && is_name_character(text[size])) ++size;
-  return text.substr(0, size);
+  return {text.begin(), std::ranges::find_if_not(text, is_name_character)};
 }
 
 inline bool is_keyword(std::string_view word) {
-  return is_listed(word, " if else or and not is None True False true false ");
+  constexpr std::array<std::string_view, 11> keywords{"if",   "else", "or",    "and",  "not",  "is",
+                                                      "None", "True", "False", "true", "false"};
+  return std::ranges::count(keywords, word) > 0;
 }
 
 /// Whether a formula in text can name a resource so called.

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "jobmeta/core/limits.hpp"
+#include "jobmeta/script/formula/detail/functions.hpp"
 #include "jobmeta/script/formula/value.hpp"
 
 namespace jobmeta::inline v0_2 {
@@ -18,8 +21,9 @@ namespace detail {
 
 enum class Op : std::uint8_t {
   constant,
-  name,
-  link,
+  name,         // A resource of the Computer.
+  link,         // A standalone Resource.
+  call,         // One of `functions`.
   conditional,  // Operands: the condition, then, else.
   logical_or,
   logical_and,
@@ -39,14 +43,6 @@ enum class Op : std::uint8_t {
   negate,
   power,
   concat,
-  min,
-  max,
-  ceil,
-  floor,
-  truncate,
-  round,
-  to_float,
-  abs,
 };
 
 struct Term;
@@ -56,8 +52,9 @@ using TermPtr = std::shared_ptr<const Term>;
 struct Term {
   Op op = Op::constant;
   Value constant{};
-  std::string name{};                             // For Op::name and Op::link.
-  std::shared_ptr<const ResourceOptions> link{};  // A standalone Resource.
+  std::string name{};  // For Op::name and Op::link.
+  std::shared_ptr<const ResourceOptions> link{};
+  const Function* function = nullptr;
   std::array<TermPtr, 3> operands{};
   std::size_t size = 1;
   std::size_t depth = 1;
@@ -70,59 +67,62 @@ struct Term {
   bool is_text() const { return op == Op::concat || (op == Op::constant && constant.is_text()); }
 };
 
-inline TermPtr share(Term&& term) { return std::make_shared<const Term>(std::move(term)); }
-
-/// A number's style follows from its unit here, so that a constant prints as a formula that means the same.
-inline TermPtr constant_term(Value value) {
-  if (value.is_number() && !(value.is_plain_integer() && value.quantity().unit == Unit::none)) {
-    const Quantity quantity = value.quantity();
-    using Style = Value::Style;
-    value = {quantity, quantity.unit == Unit::none    ? Style::plain
-                       : quantity.unit == Unit::bytes ? Style::size
-                                                      : Style::clock};
-  }
-  auto term = std::make_shared<Term>();
-  term->constant = std::move(value);
-  return term;
-}
-
-inline TermPtr name_term(std::string_view name) { return share({.op = Op::name, .name = std::string(name)}); }
-
-/// Throws ValueError past the limits on size and depth. Signs and fractions fold into constants, which is
-/// how they are printed.
-inline TermPtr make_term(Op op, TermPtr a, TermPtr b = {}, TermPtr c = {}) {
-  if (op == Op::add && (a->is_text() || b->is_text())) op = Op::concat;
-  if (a->is_number()) {
-    const Quantity number = a->constant.quantity();
-    if (op == Op::negate) return constant_term({{-number.amount, number.unit}, {}});
-    if (op == Op::divide && b->is_number() && b->constant.truth() &&
-        b->constant.quantity().unit == Unit::none) {
-      return constant_term({{number.amount / b->constant.number(), number.unit}, {}});
-    }
-  }
-  Term term{.op = op, .operands = {std::move(a), std::move(b), std::move(c)}};
+/// Throws ValueError past the limits on size and depth.
+inline TermPtr share(Term term) {
   for (const TermPtr& operand : term.operands) {
     if (!operand) break;
     term.size += operand->size;
-    if (operand->depth >= term.depth) term.depth = operand->depth + 1;
+    term.depth = std::max(term.depth, operand->depth + 1);
   }
   if (term.size > limits::formula_terms || term.depth > limits::formula_depth) {
     throw ValueError(cat({"the formula is past the limit of ", limits::formula_terms, " terms nested ",
                           limits::formula_depth, " deep"}));
   }
-  return share(std::move(term));
+  return std::make_shared<const Term>(std::move(term));
+}
+
+/// A number keeps only what the text of a formula can say of it, so that saving it loses nothing.
+inline TermPtr constant_term(Value value) {
+  if (value.is_number()) {
+    Quantity quantity = value.quantity();
+    quantity.is_decimal = quantity.is_decimal && quantity.unit == Unit::none();
+    value = Value(quantity);
+  }
+  return share({.constant = std::move(value)});
+}
+
+inline TermPtr name_term(std::string_view name) { return share({.op = Op::name, .name = std::string(name)}); }
+
+inline TermPtr call_term(const Function& function, TermPtr a, TermPtr b = {}) {
+  return share({.op = Op::call, .function = &function, .operands = {std::move(a), std::move(b)}});
+}
+
+/// Signs and fractions fold into constants, because that is how such constants are printed.
+inline TermPtr make_term(Op op, TermPtr a, TermPtr b = {}, TermPtr c = {}) {
+  if (op == Op::add && (a->is_text() || b->is_text())) op = Op::concat;
+  if (op == Op::negate && a->is_number()) return constant_term(Value(negated(a->constant.quantity())));
+  if (op == Op::divide && a->is_number() && b->is_number()) {
+    const Quantity x = a->constant.quantity();
+    const Quantity y = b->constant.quantity();
+    if (y.amount != 0 && y.unit == Unit::none()) {
+      return constant_term(Value(Quantity{x.amount / y.amount, x.unit, x.is_decimal || y.is_decimal}));
+    }
+  }
+  return share({.op = op, .operands = {std::move(a), std::move(b), std::move(c)}});
+}
+
+inline bool same_constant(const Value& a, const Value& b) {
+  if (a.kind() != b.kind() || a != b) return false;
+  if (a.is_number()) return a.quantity().is_decimal == b.quantity().is_decimal;
+  return a.is_code() == b.is_code();
 }
 
 inline bool same_tree(const Term* a, const Term* b) {
   if (a == nullptr || b == nullptr) return a == b;
   if (a->is_reference() && b->is_reference()) return equal_ignoring_case(a->name, b->name);
-  if (a->op != b->op || a->constant.kind() != b->constant.kind() || a->constant != b->constant) return false;
-  if (a->constant.trust() != b->constant.trust()) return false;
-  if (a->is_number() && a->constant.quantity().unit != b->constant.quantity().unit) return false;
-  for (std::size_t i = 0; i < a->operands.size(); ++i) {
-    if (!same_tree(a->operands[i].get(), b->operands[i].get())) return false;
-  }
-  return true;
+  if (a->op != b->op || !same_constant(a->constant, b->constant)) return false;
+  if (a->op == Op::call && a->function->apply != b->function->apply) return false;
+  return std::ranges::equal(a->operands, b->operands, same_tree, &TermPtr::get, &TermPtr::get);
 }
 
 /// Calls `visit` for each name and link in `term`, which may be null.

@@ -1,124 +1,104 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <chrono>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "jobmeta/core/detail/port.hpp"
 #include "jobmeta/script/computer.hpp"
+#include "jobmeta/script/resources/detail/option_text.hpp"
 
 // What reading and writing a machine file share.
 namespace jobmeta::inline v0_2::detail {
 
 inline constexpr int machine_file_version = 1;
 
-/// A key of a machine file other than `version` and `resources`.
-struct MachineField {
-  std::string_view name;
-  void (*read)(ComputerOptions& options, const std::string& text);
-  OptionText (*write)(const ComputerOptions& options);
+template <auto... Path>
+constexpr Field<ComputerOptions> machine_field(std::string_view name, Notation notation = Notation::text) {
+  return field<ComputerOptions, Path...>(name, notation);
+}
+
+inline constexpr Field<ComputerOptions> port_field{
+    "port",
+    [](ComputerOptions& options, const OptionText& text) {
+      options.connection.port = parse_port(*text);
+      if (!options.connection.port)
+        throw ValueError(cat({"expected ", port_description, ", found ", excerpt(*text)}));
+    },
+    [](const ComputerOptions& options) {
+      return options.connection.port ? cat({*options.connection.port}) : OptionText();
+    }};
+
+inline constexpr Field<ComputerOptions> timeout_field{
+    "timeout",
+    [](ComputerOptions& options, const OptionText& text) {
+      options.connection.timeout = std::chrono::seconds(read_time(text).amount.ceil());
+    },
+    [](const ComputerOptions& options) {
+      return OptionText(cat({options.connection.timeout.count(), "s"}));
+    }};
+
+/// The keys other than `version` and `resources`. None of them takes null.
+inline constexpr std::array machine_fields{
+    machine_field<&ComputerOptions::scheduler>("scheduler"),
+    machine_field<&ComputerOptions::submitter>("submitter"),
+    machine_field<&ComputerOptions::id_pattern>("id_pattern"),
+    machine_field<&ComputerOptions::pragma>("pragma"),
+    machine_field<&ComputerOptions::shebang>("shebang"),
+    machine_field<&ComputerOptions::tag>("tag"),
+    machine_field<&ComputerOptions::separator>("separator"),
+    machine_field<&ComputerOptions::connection, &Connection::host>("host"),
+    machine_field<&ComputerOptions::connection, &Connection::user>("user"),
+    machine_field<&ComputerOptions::connection, &Connection::ssh>("ssh"),
+    port_field,
+    timeout_field,
+    machine_field<&ComputerOptions::script_as_argument>("script_as_argument"),
+    machine_field<&ComputerOptions::empty_treatment>("empty_treatment"),
+    machine_field<&ComputerOptions::extra>("extra", Notation::lines),
+    machine_field<&ComputerOptions::script_template>("template"),
 };
 
-template <auto Member>
-constexpr MachineField text_field(std::string_view name) {
-  return {name, [](ComputerOptions& options, const std::string& text) { options.*Member = text; },
-          [](const ComputerOptions& options) { return OptionText(options.*Member); }};
+/// All the keys at the top of a machine file.
+inline std::vector<std::string_view> machine_keys() {
+  std::vector<std::string_view> keys{"version", "resources"};
+  for (const Field<ComputerOptions>& each : machine_fields) keys.push_back(each.name);
+  return keys;
 }
-
-template <auto Member>
-constexpr MachineField connection_field(std::string_view name) {
-  return {name, [](ComputerOptions& options, const std::string& text) { options.connection.*Member = text; },
-          [](const ComputerOptions& options) { return OptionText(options.connection.*Member); }};
-}
-
-inline constexpr std::array<MachineField, 16> machine_fields{{
-    text_field<&ComputerOptions::scheduler>("scheduler"),
-    text_field<&ComputerOptions::submitter>("submitter"),
-    text_field<&ComputerOptions::id_pattern>("id_pattern"),
-    text_field<&ComputerOptions::pragma>("pragma"),
-    text_field<&ComputerOptions::shebang>("shebang"),
-    text_field<&ComputerOptions::tag>("tag"),
-    text_field<&ComputerOptions::separator>("separator"),
-    connection_field<&Connection::host>("host"),
-    connection_field<&Connection::user>("user"),
-    connection_field<&Connection::ssh>("ssh"),
-    {"port",
-     [](ComputerOptions& options, const std::string& text) {
-       options.connection.port = parse_integer<std::uint16_t>(text).value_or(0);
-       if (options.connection.port == 0) {
-         throw ValueError("expected a port from 1 to 65535, found " + excerpt(text));
-       }
-     },
-     [](const ComputerOptions& options) {
-       return options.connection.port ? cat({*options.connection.port}) : OptionText();
-     }},
-    {"timeout",
-     [](ComputerOptions& options, const std::string& text) {
-       options.connection.timeout = std::chrono::seconds(read_time(text).amount.ceil());
-     },
-     [](const ComputerOptions& options) {
-       return OptionText(cat({options.connection.timeout.count(), "s"}));
-     }},
-    {"script_as_argument",
-     [](ComputerOptions& options, const std::string& text) {
-       options.script_as_argument = parse_boolean(text);
-     },
-     [](const ComputerOptions& options) {
-       return OptionText(options.script_as_argument ? "true" : "false");
-     }},
-    {"empty_treatment",
-     [](ComputerOptions& options, const std::string& text) {
-       options.empty_treatment = choose("empty_treatment", text, empty_treatment_words).value;
-     },
-     [](const ComputerOptions& options) {
-       return options.empty_treatment ? OptionText(name_of(*options.empty_treatment, empty_treatment_words))
-                                      : OptionText();
-     }},
-    text_field<&ComputerOptions::extra>("extra"),
-    text_field<&ComputerOptions::script_template>("template"),
-}};
 
 /// Whether a machine file's `template` names a file: text without a # has no placeholders.
 constexpr bool is_template_path(std::string_view text) { return !text.empty() && !contains_any(text, "#\n"); }
 
-/// Which resources something in the machine reads, so that a value for them is not lost.
-inline std::vector<char> resources_in_use(const Machine& machine) {
-  const ResourceTable& table = machine.resources;
-  std::vector<char> used(table.size());
+/// The resources that something in the table reads, so that a value for them is not lost.
+inline ResourceSet resources_in_use(const ResourceTable& table) {
+  ResourceSet used;
   const auto use = [&](std::string_view name) {
-    if (const auto index = table.find(name)) used[*index] = 1;
+    if (const auto index = table.find(name)) used.insert(*index);
   };
   for (const ResourceOptions& resource : table.all()) {
     if (!resource.flag.empty() || resource.hidden) use(resource.name);
-    for (const DynamicValue* formula :
-         {&resource.default_value, &resource.value, &resource.min, &resource.max}) {
-      for_each_reference(formula->term(), [&](const Term& reference) { use(reference.name); });
-    }
+    for_each_reference(resource, [&](const Term& reference) { use(reference.name); });
   }
   return used;
 }
 
-/// Throws ValueError if `resource` names one that `table` lacks.
+/// Throws ValueError if `resource` names one that `table` lacks, or that a file could not name.
 inline void check_names(const ResourceOptions& resource, const ResourceTable& table) {
   const auto check = [&](const std::string& name) {
-    if (!table.find(name)) throw ValueError(cat({resource.name, ": ", table.unknown(name)}));
+    if (!table.find(name)) throw resource_error(resource.name, table.unknown(name));
   };
-  for (const std::string& name : resource.needs) check(name);
-  for (const std::string& name : resource.replaces) check(name);
-  for (const DynamicValue* formula :
-       {&resource.default_value, &resource.value, &resource.min, &resource.max}) {
-    for_each_reference(formula->term(), [&](const Term& reference) {
-      if (reference.link) {
-        throw ValueError(cat({resource.name, ": a standalone Resource in a formula cannot be saved"}));
-      }
-      if (!is_formula_name(reference.name)) {
-        throw ValueError(cat({resource.name, ": a formula in text cannot name ", excerpt(reference.name)}));
-      }
-      check(reference.name);
-    });
-  }
+  std::ranges::for_each(resource.needs, check);
+  std::ranges::for_each(resource.replaces, check);
+  for_each_reference(resource, [&](const Term& reference) {
+    if (reference.link)
+      throw resource_error(resource.name, "a standalone Resource in a formula cannot be saved");
+    if (!is_formula_name(reference.name)) {
+      throw resource_error(resource.name, "a formula in text cannot name " + excerpt(reference.name));
+    }
+    check(reference.name);
+  });
 }
 
 }  // namespace jobmeta::inline v0_2::detail

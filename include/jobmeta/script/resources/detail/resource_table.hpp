@@ -1,28 +1,37 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
-#include "jobmeta/core/detail/choices.hpp"
-#include "jobmeta/core/detail/name_index.hpp"
+#include "jobmeta/core/error.hpp"
+#include "jobmeta/core/message.hpp"
+#include "jobmeta/script/resources/detail/format.hpp"
 #include "jobmeta/script/resources/resource_options.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
-/// Resources in the order of their definition, found by name in any letter case in constant time.
+/// Resources in the order of their definition, found by name in any letter case.
 class ResourceTable {
  public:
+  ResourceTable() = default;
+  explicit ResourceTable(Use use) : use_(use) {}
+
+  Use use() const { return use_; }
   const std::vector<ResourceOptions>& all() const { return resources_; }
   std::size_t size() const { return resources_.size(); }
   const ResourceOptions& operator[](std::size_t index) const { return resources_[index]; }
   ResourceOptions& operator[](std::size_t index) { return resources_[index]; }
 
   std::optional<std::size_t> find(std::string_view name) const {
-    const std::size_t index = slots_.find(hash(name), Matches{resources_, name});
-    return index == npos ? std::nullopt : std::optional<std::size_t>(index);
+    const auto found = indices_.find(lowered(name));
+    return found == indices_.end() ? std::nullopt : std::optional(found->second);
   }
 
   /// Throws ValueError, with the nearest name.
@@ -31,13 +40,11 @@ class ResourceTable {
     throw ValueError(unknown(name));
   }
 
+  /// The message for a name that is not in the table.
   std::string unknown(std::string_view name) const {
-    // What schedulers call the resources of the built-in machines.
-    for (std::string_view pair : split("partition:queue ntasks:mpi tasks:mpi threads:omp cpus_per_task:omp "
-                                       "ppn:mpi_per_node ntasks_per_node:mpi_per_node project:account")) {
-      if (take_until(pair, ':') == name && find(pair)) {
-        return cat({"unknown resource ", excerpt(name), "; did you mean ", excerpt(pair), "?"});
-      }
+    const auto* synonym = std::ranges::find(synonyms, name, &Synonym::theirs);
+    if (synonym != synonyms.end() && find(synonym->ours)) {
+      return cat({"unknown resource ", excerpt(name), "; did you mean ", excerpt(synonym->ours), "?"});
     }
     std::vector<std::string_view> names;
     for (const ResourceOptions& resource : resources_) names.emplace_back(resource.name);
@@ -46,29 +53,32 @@ class ResourceTable {
 
   /// Adds a resource, or replaces the one of its name. Returns its index.
   std::size_t put(ResourceOptions resource) {
-    const std::size_t index = slots_.find_or_add(hash(resource.name), Matches{resources_, resource.name});
+    const std::size_t index = indices_.try_emplace(lowered(resource.name), size()).first->second;
     if (index == size()) resources_.emplace_back();
     resources_[index] = std::move(resource);
     return index;
   }
 
  private:
-  struct Matches {
-    const std::vector<ResourceOptions>& resources;
-    std::string_view name;
-
-    bool operator()(std::size_t index) const { return equal_ignoring_case(resources[index].name, name); }
+  // What schedulers call the resources of the built-in machines.
+  struct Synonym {
+    std::string_view theirs;
+    std::string_view ours;
   };
-
-  // FNV-1a, without the bit in which letter cases differ.
-  static std::size_t hash(std::string_view name) {
-    std::size_t state = 2166136261U;
-    for (const char c : name) state = (state ^ (static_cast<unsigned char>(c) | 0x20U)) * 16777619U;
-    return state ^ state >> 16;
-  }
+  static constexpr std::array<Synonym, 8> synonyms{{
+      {"partition", "queue"},
+      {"ntasks", "mpi"},
+      {"tasks", "mpi"},
+      {"threads", "omp"},
+      {"cpus_per_task", "omp"},
+      {"ppn", "mpi_per_node"},
+      {"ntasks_per_node", "mpi_per_node"},
+      {"project", "account"},
+  }};
 
   std::vector<ResourceOptions> resources_;
-  HashSlots slots_;
+  std::unordered_map<std::string, std::size_t> indices_;  // By the name in lower case.
+  Use use_ = Use::directives;
 };
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -1,171 +1,123 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
-#include "jobmeta/script/launchers/launcher.hpp"
-#include "jobmeta/script/template/detail/template_value.hpp"
+#include "jobmeta/script/detail/extra_text.hpp"
+#include "jobmeta/script/template/detail/command_placement.hpp"
+#include "jobmeta/script/template/detail/line_plan.hpp"
+#include "jobmeta/script/template/detail/value_text.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
-/// Fills in a Template, in one pass, from resources that have been evaluated.
-/// Throws ValueError with the line.
+/// Fills in a template, once, by a plan that has no gaps. Throws ValueError with the line.
 class TemplateRenderer {
  public:
-  /// `empty_treatment` overrules the placeholders' own.
-  TemplateRenderer(const Template& parsed, Evaluation& values, std::optional<EmptyTreatment> empty_treatment)
-      : template_(parsed), values_(values), empty_treatment_(empty_treatment) {}
+  /// `dialect` may be null.
+  TemplateRenderer(const Template& parsed, const LinePlan& plan, Evaluation& values, const Dialect* dialect)
+      : template_(parsed), plan_(plan), values_(values), dialect_(dialect) {}
 
-  std::string render(const Scheduler* scheduler, const Command& command) {
-    out_.reserve(template_.size + template_.size / 4);
-    try {
-      for (const Template::Hole& hole : template_.holes) {
-        add_text(hole.before);
-        line_ = hole.line;
-        hole.resource == npos ? add_command(hole, scheduler, command) : add_value(hole);
-        if (out_.size() + dropped_bytes_ > limits::script_bytes) {
-          throw ValueError(
-              cat({"the script is past the limit of ", limits::script_bytes / limits::mebibyte, " MiB"}));
-        }
-      }
-      add_text(template_.tail);
-    } catch (const ValueError& error) {
-      throw ValueError(cat({template_.origin, ":", line_, ": ", error.what()}));
+  /// The markers stay, for another tool to replace.
+  std::string without_command() {
+    fill_in(false);
+    return std::move(draft_.text);
+  }
+
+  /// A marker in a comment is text if there is a real one too. With no marker at all, the command comes last.
+  std::string with_command(const Launch& launch, const Command& command) {
+    fill_in(true);
+    if (draft_.markers.empty()) draft_.add_marker_at_end();
+    const ShellOutline outline = ShellParser::outline(std::move(draft_.text));
+    const auto is_in_comment = [&](const Draft::Marker& marker) {
+      return outline.places[marker.offset] == ShellPlace::comment;
+    };
+    const bool has_real_marker = !std::ranges::all_of(draft_.markers, is_in_comment);
+    std::string script;
+    std::size_t copied = 0;
+    for (const Draft::Marker& marker : draft_.markers) {
+      script += outline.at({copied, marker.offset});
+      copied = marker.offset + 1;
+      at_line(marker.line, [&] {
+        script += has_real_marker && is_in_comment(marker) ? std::string(marker.written)
+                                                           : command_text(outline, marker, launch, command);
+        check_size(script);
+      });
     }
-    if (dropping_) out_.resize(line_start_);
-    if (command.empty() || command_line_ != 0) return std::move(out_);
-    if (!out_.empty() && !out_.ends_with('\n')) out_ += '\n';
-    if (out_.ends_with("\\\n")) out_ += '\n';
-    return out_ + launch_lines(scheduler, {}, command);
+    return script + outline.text.substr(copied);
   }
 
  private:
-  using Place = ShellContext::Place;
-
-  std::string_view line_so_far() const { return std::string_view(out_).substr(line_start_); }
-
-  // Enough of the line to hold its last words, so that a very long line does not take quadratic time.
-  std::string_view line_end(std::size_t end) const {
-    constexpr std::size_t most = 256;
-    const std::size_t start = end - line_start_ > most ? end - most : line_start_;
-    return std::string_view(out_).substr(start, end - start);
+  template <class Work>
+  void at_line(std::optional<std::size_t> line, const Work& work) const {
+    try {
+      work();
+    } catch (const ValueError& error) {
+      throw error_in_file<ValueError>({template_.origin, line, error.resource()}, error.what());
+    }
   }
 
-  void add_text(std::string_view text) {
-    const std::size_t last_break = text.rfind('\n');
-    if (last_break == npos) {
-      out_ += text;
-      return;
+  static void check_size(const std::string& script) {
+    if (script.size() <= limits::script_bytes) return;
+    throw ValueError(
+        cat({"the script is past the limit of ", limits::script_bytes / limits::mebibyte, " MiB"}));
+  }
+
+  void fill_in(bool has_command) {
+    for (const TemplateLine& line : template_.lines) {
+      draft_.text += line.lead;
+      if (!plan_.drops(line)) at_line(line.number, [&] { add_line(line, has_command); });
     }
-    const std::size_t next_line = text.size() - last_break - 1;
-    if (dropping_) {
-      const bool continues = take_until(text, '\n').ends_with('\\');
-      dropped_bytes_ += line_so_far().size();
-      out_.resize(line_start_);
-      // The line before must not run on into the one after.
-      if (!continues && out_.ends_with("\\\n")) out_ += '\n';
-    } else if (!terminator_.empty() &&
-               ShellContext::ends_document(cat({line_so_far(), text.substr(0, text.find('\n'))}),
-                                           terminator_)) {
+    draft_.text += template_.tail;
+  }
+
+  void add_line(const TemplateLine& line, bool has_command) {
+    std::string& out = draft_.text;
+    const std::size_t start = out.size();
+    for (const Hole& hole : line.holes) {
+      out += hole.before;
+      const LinePlan::Fate fate = plan_.fate(hole);
+      if (!hole.resource && has_command) {
+        draft_.markers.push_back({out.size(), line.number, hole.written});
+        out += unknown_text;
+      } else if (!hole.resource || fate == LinePlan::Fate::kept_as_written) {
+        out += hole.written;
+      } else if (fate == LinePlan::Fate::filled) {
+        out += filling(line, hole, std::string_view(out).substr(start));
+      }
+      check_size(out);
+    }
+    out += line.tail;
+    if (line.document) check_document_goes_on(*line.document, std::string_view(out).substr(start));
+  }
+
+  std::string filling(const TemplateLine& line, const Hole& hole, std::string_view line_so_far) const {
+    const ResourceOptions& resource = values_.table()[*hole.resource];
+    const Value& value = values_.value(*hole.resource);
+    return for_resource(resource.name, [&] {
+      std::string text = value_text(line, hole, line_so_far, resource, value);
+      if (dialect_ != nullptr && hole.is_whole_command)
+        refuse_ignored_directives(*dialect_, text, line.follows_command);
+      return text;
+    });
+  }
+
+  static void check_document_goes_on(const HereDocument& document, std::string_view lines) {
+    while (!lines.empty()) {
+      if (!document.is_ended_by(take_until(lines, '\n'))) continue;
       throw ValueError(
-          cat({"the value would make this line ", terminator_, ", which ends the here-document"}));
+          cat({"the value would make this line ", document.terminator, ", which ends the here-document"}));
     }
-    dropping_ = false;
-    terminator_ = {};
-    out_ += text;
-    line_start_ = out_.size() - next_line;
-  }
-
-  void add_command(const Template::Hole& hole, const Scheduler* scheduler, const Command& command) {
-    if (command.empty()) {
-      out_ += hole.written;
-      return;
-    }
-    if (hole.place != Place::word || dropping_) {
-      throw ValueError(cat({"the command would be lost or misread at this ", Template::stub}));
-    }
-    // Anything but the start of a command is the author's own launcher.
-    std::string_view before = trim(line_end(out_.size()));
-    if (before.empty() && std::string_view(out_).substr(0, line_start_).ends_with("\\\n")) {
-      before = trim(std::string_view(out_).substr(0, line_start_ - 2));
-    }
-    const std::string_view last_word = before.substr(before.find_last_of(blanks) + 1);
-    const bool starts_command = before.empty() || contains(";&|(", before.back()) ||
-                                is_listed(last_word, " if then else do time exec { ! ");
-    out_ += starts_command ? launch_lines(scheduler, {}, command) : shell_command(command) + '\n';
-    out_.pop_back();
-    command_line_ = hole.line;
-  }
-
-  void add_value(const Template::Hole& hole) {
-    const ResourceOptions& resource = values_.table()[hole.resource];
-    const Value& value = values_.value(hole.resource);
-    if (!value.has_value() || resource.hidden) return leave_empty(hole, resource);
-    terminator_ = hole.terminator;
-    const std::size_t start = out_.size();
-    value.append_to(out_);
-    if (!value.is_text()) return;
-    const std::string_view text = std::string_view(out_).substr(start);
-    if (hole.place == Place::comment) check_directive_text(resource.name, text);
-    if (value.trust() == Value::Trust::code) return;
-    if (hole.directive_of != nullptr) {
-      check_in_directive(*hole.directive_of, line_end(start), resource.name, text);
-    }
-    const bool is_empty_word = text.empty() && resource.format == Format::shell && hole.place == Place::word;
-    if (is_shell_inert(text) && !is_empty_word) return;
-    if (resource.format != Format::shell) refuse_metacharacters(resource.name, text);
-    out_.resize(start);
-    out_ += quoted(hole, resource, value);
-  }
-
-  std::string quoted(const Template::Hole& hole, const ResourceOptions& resource, const Value& value) {
-    if (hole.place == Place::quoted || hole.is_in_directive_quotes) refuse_quoted_place(hole, value.text());
-    if (hole.directive_of != nullptr) return directive_word(hole.directive_of, resource.name, value.text());
-    std::string whole =
-        shell_quote(value.text());  // It also refuses a NUL, which leaves that free as a mark.
-    if (value.trust() != Value::Trust::mixed) return whole;
-    if (!marking_) marking_.emplace(values_).mark_joined_text();
-    return quote_marked(hole, marking_->value(hole.resource).text());
-  }
-
-  void leave_empty(const Template::Hole& hole, const ResourceOptions& resource) {
-    const EmptyTreatment treatment = empty_treatment_.value_or(resource.empty_treatment);
-    if (treatment == EmptyTreatment::ignore) {
-      out_ += hole.written;
-      return;
-    }
-    if (hole.may_be_text) {
-      throw ValueError(
-          cat({hole.written,
-               " has no value and touches other text, so it may be no placeholder: write \\# for each "
-               "literal #, or #",
-               resource.name, ":optional=True# if its line may be dropped"}));
-    }
-    if (treatment == EmptyTreatment::local) return;
-    if (hole.line == command_line_) {
-      throw ValueError(cat({hole.written, " has no value, which would drop the command's line"}));
-    }
-    if (hole.shapes_other_lines) {
-      throw ValueError(cat(
-          {hole.written,
-           " has no value, but its line opens or closes quotes or a here-document and cannot be dropped"}));
-    }
-    dropping_ = true;
   }
 
   const Template& template_;
+  const LinePlan& plan_;
   Evaluation& values_;
-  std::optional<EmptyTreatment> empty_treatment_;
-  std::optional<Evaluation> marking_;
-  std::string out_;
-  std::string_view terminator_;  // Of the here-document, if a value is on the current line of one.
-  std::size_t line_ = 0;
-  std::size_t line_start_ = 0;
-  std::size_t command_line_ = 0;
-  std::size_t dropped_bytes_ = 0;
-  bool dropping_ = false;
+  const Dialect* dialect_;
+  Draft draft_;
 };
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "jobmeta/script/computer_options.hpp"
+#include "jobmeta/script/dialects/dialect.hpp"
+#include "jobmeta/script/resources/detail/evaluation.hpp"
+#include "jobmeta/script/resources/detail/resource_table.hpp"
+#include "jobmeta/script/template/detail/template.hpp"
+
+namespace jobmeta::inline v0_2::detail {
+
+inline constexpr const char* usual_tag = "--";
+inline constexpr const char* usual_separator = "=";
+
+/// What a Computer holds.
+struct ComputerData {
+  ComputerOptions options{};
+  ResourceTable resources{};
+  std::shared_ptr<const Dialect> dialect{};        // Whose quoting and programs apply, if that is known.
+  std::shared_ptr<const Template> job_template{};  // Null unless there is one.
+
+  /// Whether its dialect writes the script, from a Request.
+  bool is_built_in() const {
+    return dialect && !job_template && (options.dialect || !options.scheduler.empty());
+  }
+};
+
+/// The settings of one call, matched with a Computer's resources.
+struct Call {
+  std::vector<Given> given;
+  std::optional<std::string> extra;  // Replaces the Computer's.
+
+  /// Throws ValueError.
+  Call(const ResourceTable& table, const Settings& settings, const Owner& owner) {
+    std::vector<bool> is_given(table.size());
+    for (const auto& [name, value] : settings) {
+      check_owner(value, owner);
+      if (!table.find(name) && equal_ignoring_case(name, "extra")) {
+        read_extra(value);
+        continue;
+      }
+      const std::size_t index = table.index_of(name);
+      if (is_given[index]) throw ValueError(cat({name, " is given twice"}), {.resource = name});
+      if (value.empty()) continue;
+      is_given[index] = true;
+      given.push_back({index, value});
+    }
+  }
+
+ private:
+  void read_extra(const DynamicValue& value) {
+    if (value.empty()) return;
+    if (!constant_of(value).is_code()) {
+      throw ValueError("extra is shell code; mark it as such with jobmeta::raw() or --raw",
+                       {.resource = "extra"});
+    }
+    extra = constant_of(value).text();
+  }
+};
+
+}  // namespace jobmeta::inline v0_2::detail

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "jobmeta/script/detail/computer_data.hpp"
+#include "jobmeta/script/dialects/detail/directive_text.hpp"
+#include "jobmeta/script/shell/detail/shell_parser.hpp"
+
+// The shell code that a site or a caller adds to a script.
+namespace jobmeta::inline v0_2::detail {
+
+/// Appends text that ends up as whole lines, without the CRs that schedulers refuse.
+inline void append_lines(std::string& out, std::string_view text) {
+  while (!text.empty()) {
+    std::string_view line = take_until(text, '\n');
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    out += line;
+    out += '\n';
+  }
+}
+
+/// Removes the comments and blank lines that open `code`, and returns the comments as whole lines.
+inline std::string take_header(std::string_view& code) {
+  std::string comments;
+  for (std::string_view rest = code; !rest.empty(); code = rest) {
+    const std::string_view line = take_until(rest, '\n');
+    if (!trim(line).empty() && !trim(line).starts_with('#')) break;
+    append_lines(comments, line);
+  }
+  return comments;
+}
+
+/// Throws ValueError for a directive in `code` that the scheduler would not read. One in a here-document or
+/// in quotes is another script's.
+inline void refuse_ignored_directives(const Dialect& dialect, std::string_view code, bool follows_command) {
+  if (!contains(code, '#')) return;
+  const ShellOutline outline = ShellParser::outline(std::string(code));
+  const std::size_t first_command = outline.commands.empty() ? npos : outline.commands.front().span.begin;
+  for (std::string_view rest = code; !rest.empty();) {
+    const std::size_t indent = take_while(rest, " \t").size();
+    const std::size_t offset = code.size() - rest.size();
+    const std::string_view line = trim(take_until(rest, '\n'));
+    if (!is_directive(dialect, line) || outline.places[offset] != ShellPlace::comment) continue;
+    if ((follows_command || offset > first_command) && dialect.reach != DirectiveReach::whole_script) {
+      throw ValueError(
+          cat({excerpt(line), " comes after a command, where the scheduler would ignore it; put it first"}));
+    }
+    if (indent > 0 && dialect.reach != DirectiveReach::indented_header) {
+      throw ValueError(cat({excerpt(line), " is indented, so the scheduler would ignore it"}));
+    }
+  }
+}
+
+/// Throws ValueError if the scheduler would ignore a directive of the `extra` text.
+inline void check_extra(const ComputerData& computer, std::string_view extra) {
+  if (extra.empty()) return;
+  for_resource("extra", [&] {
+    const std::string& pragma = computer.options.pragma;
+    if (computer.dialect) {
+      refuse_ignored_directives(*computer.dialect, extra, false);
+    } else if (pragma.starts_with('#') && trim(pragma).size() > 1) {
+      refuse_ignored_directives({.pragma = pragma}, extra, false);
+    }
+  });
+}
+
+}  // namespace jobmeta::inline v0_2::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <charconv>
+#include <compare>
+#include <string>
+
+#include "jobmeta/core/error.hpp"
+#include "jobmeta/script/resources/detail/format.hpp"
+
+// A resource's min and max. A limit only checks: it never changes a value.
+namespace jobmeta::inline v0_2::detail {
+
+enum class Limit { min, max };
+
+/// How a formatted `value` compares with `bound`.
+inline std::partial_ordering compare_with(Format format, const Value& value, const Quantity& bound) {
+  try {
+    return compare(read_number(format, value), bound);
+  } catch (const ValueError&) {
+    // A decimal with more digits than a Rational holds, such as a random learning rate, is still a number.
+    const std::string text = value.text();
+    double number = 0;
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (!value.is_text() || failure != std::errc() || end != text.data() + text.size()) throw;
+    return number <=> bound.amount.to_double();
+  }
+}
+
+/// Throws ValueError unless a formatted `value` keeps to `limit_value`.
+inline void check_limit(const ResourceOptions& resource, const Value& value, Limit limit,
+                        const Value& limit_value) {
+  if (!limit_value.has_value()) return;
+  const Quantity bound = read_number(resource.format, limit_value);
+  const bool is_all = resource.format == Format::size && value.number() == 0;
+  const std::partial_ordering order =
+      is_all ? std::partial_ordering::greater : compare_with(resource.format, value, bound);
+  if (limit == Limit::min ? std::is_gteq(order) : std::is_lteq(order)) return;
+  throw ValueError(cat({value.text(), is_all ? " (all)" : "", " for ", resource.name,
+                        limit == Limit::min ? " is less than minimum value " : " is more than maximum value ",
+                        Value(bound).text()}),
+                   {.resource = resource.name});
+}
+
+}  // namespace jobmeta::inline v0_2::detail
