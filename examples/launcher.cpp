@@ -16,7 +16,7 @@ int main(int argc, char** argv) try {
   machine["jobname"] = jobmeta::concat_basic("launch_", machine["mpi"]);
 
   const jobmeta::JobId job = jobmeta::submit(machine, {}, {argv + 3, argv + argc});
-  std::cout << "submitted " << job.id << std::endl;
+  std::cout << "submitted " << job << std::endl;
   const jobmeta::JobState state = jobmeta::wait(machine, job);
   std::cout << jobmeta::to_string(state) << '\n';
   return state == jobmeta::JobState::completed ? 0 : 1;

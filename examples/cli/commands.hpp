@@ -18,7 +18,7 @@ struct Arguments {
   std::vector<std::string> describe;
   std::vector<std::string> hosts;
   std::string machine;
-  std::string job;
+  std::vector<std::string> jobs;
   std::vector<std::string> settings;
   std::vector<std::string> raw_settings;
   std::vector<std::string> command;
@@ -33,6 +33,9 @@ void print(std::string_view text);
 /// Writes a line for people to standard error.
 void tell(std::string_view message);
 
+/// Replaces the last line of standard error, if that is a terminal.
+void show_progress(std::string_view line);
+
 // Each prints its result, or throws.
 void show_group(const Arguments& arguments);
 void show_env(const Arguments& arguments);
@@ -44,6 +47,8 @@ void show_script(const Arguments& arguments);
 void show_resources(const Arguments& arguments);
 void submit_job(const Arguments& arguments);
 void show_status(const Arguments& arguments);
-void cancel_job(const Arguments& arguments);
+void show_jobs(const Arguments& arguments);
+void wait_for_jobs(const Arguments& arguments);
+void cancel_jobs(const Arguments& arguments);
 
 }  // namespace cli

@@ -29,6 +29,7 @@ class CommandLine {
     add_hostlist_commands();
     add_ids_command();
     add_script_commands();
+    add_job_commands();
   }
 
   int run(std::vector<std::string> words) {
@@ -164,18 +165,7 @@ class CommandLine {
                               "jobmeta resources slurm");
     CLI::App& submit = add(app_, "submit", cli::submit_job, "Submit that script, and print the job id",
                            "jobmeta submit machine.yaml mpi=64 time=2h --wait -- ./solver input.dat");
-    CLI::App& status =
-        add(app_, "status", cli::show_status,
-            "Print pending, running, completed, failed, cancelled or unknown", "jobmeta status slurm 4242");
-    CLI::App& cancel = add(app_, "cancel", cli::cancel_job, "Cancel a job, and print its state",
-                           "jobmeta cancel slurm 4242");
-    for (CLI::App* command : {&script, &resources, &submit, &status, &cancel}) {
-      command
-          ->add_option("MACHINE", arguments_.machine,
-                       "slurm, pbspro, torque, lsf, sge, flux or local; a .yaml, .yml or .json machine file; "
-                       "or a template")
-          ->required();
-    }
+    for (CLI::App* command : {&script, &resources, &submit}) add_machine(*command);
     const auto is_setting = [](const std::string& word) {
       return word.find('=') == std::string::npos
                  ? "expected name=value, found \"" + word + "\"; a command goes after --"
@@ -195,9 +185,36 @@ class CommandLine {
           ->check(is_setting);
     }
     submit.add_flag("--wait", arguments_.wait, "Wait for the job to end; exit 0 only if it succeeded");
-    for (CLI::App* command : {&status, &cancel}) {
-      command->add_option("ID", arguments_.job, "The job id")->required();
+  }
+
+  void add_job_commands() {
+    CLI::App& status =
+        add(app_, "status", cli::show_status,
+            "Print pending, running, completed, failed, cancelled or unknown; a table for several",
+            "jobmeta status slurm 4242 4243");
+    CLI::App& jobs =
+        add(app_, "jobs", cli::show_jobs, "List your jobs, with their names", "jobmeta jobs slurm");
+    CLI::App& wait =
+        add(app_, "wait", cli::wait_for_jobs, "Wait for jobs to end; exit 0 only if all succeeded",
+            "jobmeta wait slurm 4242 4243");
+    CLI::App& cancel = add(app_, "cancel", cli::cancel_jobs, "Cancel jobs, and print their states",
+                           "jobmeta cancel slurm 4242 4243");
+    for (CLI::App* command : {&status, &jobs, &wait, &cancel}) {
+      add_machine(*command);
+      command->add_flag("--json", arguments_.json,
+                        "Print a JSON list of reports, with null for what is unknown");
     }
+    for (CLI::App* command : {&status, &wait, &cancel}) {
+      command->add_option("ID", arguments_.jobs, "A job's id, as submit printed it")->required();
+    }
+  }
+
+  void add_machine(CLI::App& command) {
+    command
+        .add_option("MACHINE", arguments_.machine,
+                    "slurm, pbspro, torque, lsf, sge, flux or local; a .yaml, .yml or .json machine file; "
+                    "or a template")
+        ->required();
   }
 
   CLI::App app_{"Who is in this job, which Dragon IDs are mine, and how to ask a machine for resources.",

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <stdexcept>
@@ -22,5 +24,9 @@ void print(std::string_view text) {
 }
 
 void tell(std::string_view message) { write(stderr, "jobmeta: " + std::string(message) + '\n'); }
+
+void show_progress(std::string_view line) {
+  if (::isatty(STDERR_FILENO) != 0) write(stderr, "\r\x1b[K" + std::string(line));
+}
 
 }  // namespace cli

@@ -212,8 +212,7 @@ std::string fast_path(const std::string& body) {
   Command command = compiler(
       "ids", "#include <jobmeta/dragon.hpp>\nextern \"C\" auto id(unsigned long i) { return " + body + "; }");
   command.insert(command.end(), {"-O2", "-fno-asynchronous-unwind-tables", "-fcf-protection=none"});
-  const std::string assembly =
-      detail::run_program(command, "", std::chrono::minutes(1), "the compiler").checked();
+  const std::string assembly = detail::Shell({}).run({command}).checked();
   std::string names;
   for (const std::string_view line :
        detail::split(std::string_view(assembly).substr(assembly.find("\nid:")), "\n")) {
@@ -231,8 +230,8 @@ void print_counts() {
   const std::string text = group_json(100000);
   const std::string file = scratch_file("large.json", text);
   for (const char* front_end : {"Json", "Simdjson"}) {
-    const auto child = detail::run_program({JOBMETA_PROGRAM_DIR "/jobmeta_bench", "peak", front_end, file},
-                                           "", std::chrono::minutes(1), "peak");
+    const auto child =
+        detail::Shell({}).run({{JOBMETA_PROGRAM_DIR "/jobmeta_bench", "peak", front_end, file}});
     print_row({cat({"Peak memory of the process over the file's ", text.size() / 1000000, " MB, `load_group<",
                     front_end, ">`"}),
                ratio_text(std::stod(child.checked()) / static_cast<double>(text.size()))});

@@ -7,7 +7,7 @@ namespace {
 using namespace jobmeta;
 
 /// Runs shell code beside copies of the samples, without the variables of any launcher around the tests.
-detail::Outcome cli(const std::string& code) {
+ProgramResult cli(const std::string& code) {
   const Folder folder;
   std::filesystem::copy(sample(""), folder.path());
   return bash(folder, "env -i PATH=\"$PATH\" TMPDIR=\"$PWD\" bash -c " + shell_quote(code));
@@ -15,7 +15,7 @@ detail::Outcome cli(const std::string& code) {
 
 void check_refused(const std::string& code, int status, std::string_view message) {
   CAPTURE(code);
-  const detail::Outcome outcome = cli(code);
+  const ProgramResult outcome = cli(code);
   CHECK(outcome.status == status);
   CHECK(outcome.output.empty());
   CHECK_HAS(outcome.errors, message);

@@ -10,7 +10,7 @@ using namespace jobmeta;
 
 std::string in_job(const Folder& folder, const std::string& options, const std::string& code) {
   folder.write("job.sh", "#!/bin/bash\n" + code + "\n");
-  const detail::Outcome outcome = bash(folder, cat({"sbatch --wait -t2 -o out -e err ", options, " job.sh"}));
+  const ProgramResult outcome = bash(folder, cat({"sbatch --wait -t2 -o out -e err ", options, " job.sh"}));
   INFO(read(folder / "err"));
   CHECK(outcome.ok());
   return read(folder / "out");
@@ -71,12 +71,12 @@ TEST_CASE("a heterogeneous step has the right master or none", "[slurm]") {
 
 TEST_CASE("a failure in group_from reaches every rank", "[slurm]") {
   const Folder folder;
-  const detail::Outcome alone = bash(folder, "srun -N2 mpi_ranks.mpich");
+  const ProgramResult alone = bash(folder, "srun -N2 mpi_ranks.mpich");
   CHECK(tally(alone.errors)["mpi_ranks: rank 0: slurm started 2 tasks, but MPI made each a world of one: "
                             "this MPI does not speak the launcher's "
                             "protocol. With srun, pass --mpi=pmix for Open MPI or --mpi=pmi2 for MPICH"] ==
         2);
-  const detail::Outcome bad = bash(
+  const ProgramResult bad = bash(
       folder, "mpiexec.mpich -n 2 mpi_ranks.mpich : -n 1 -env JOBMETA_USE_MASTER_PORT x mpi_ranks.mpich");
   CHECK(bad.status == 1);
   CHECK(tally(bad.errors)
@@ -108,7 +108,7 @@ TEST_CASE("the bootstrap example turns a group file into a running mpirun", "[sl
   folder.write("agent",
                "#!/bin/sh\nnode=node0${1#10.77.0.1}; shift\nexec ip netns exec $node unshare --uts sh -c "
                "\"hostname $node; $*\"");
-  const detail::Outcome outcome = bash(
+  const ProgramResult outcome = bash(
       folder,
       "mkdir bin; ln -s $(command -v mpirun.openmpi) bin/mpirun; PATH=$PWD/bin:$PATH "
       "./agent 10.77.0.14 mpi_bootstrap distributed.json 2 --mca plm_rsh_agent $PWD/agent --mca btl tcp,self "

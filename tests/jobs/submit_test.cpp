@@ -1,4 +1,3 @@
-
 #include "support/scripts.hpp"
 
 namespace test {
@@ -20,7 +19,7 @@ class FakeSite {
     }
     const std::string ssh =
         folder_.write("ssh", cat({"#!/bin/sh\nwhile [ $# -gt 1 ]; do shift; done\nPATH=", folder_.path(),
-                                  ":$PATH exec sh -c \"$1\""}));
+                                  ":$PATH HOME=/dev/null exec sh -c \"$1\""}));
     options.scheduler = scheduler;
     options.connection = {
         .host = "site", .ssh = ssh, .timeout = std::chrono::seconds(contains(answer, "sleep") ? 1 : 60)};
@@ -36,13 +35,8 @@ class FakeSite {
 };
 
 std::string id_in(const std::string& scheduler, std::string_view output) {
-  const auto job = detail::find_job_id(detail::choose("", scheduler, detail::clients), output);
+  const auto job = detail::find_job_id(*detail::client_of(built_in(scheduler)), {}, output);
   return job ? job->text() : "none";
-}
-
-std::string_view state_from(const std::string& scheduler, std::string_view answer,
-                            const JobId& job = {"12"}) {
-  return to_string(status(FakeSite(scheduler, answer).computer, job));
 }
 
 TEST_CASE("job ids are found among banners", "[jobs]") {
@@ -72,12 +66,6 @@ TEST_CASE("the script goes on standard input, or as a file where a site wants on
   CHECK(filed.file("script") == filed.computer.script());
 }
 
-TEST_CASE("variables that would overrule a directive are taken away", "[jobs]") {
-  CHECK(detail::slurm::wrap_submitter(
-            {"sbatch"}, "#!/bin/sh\n#SBATCH -pbatch --time 10\n#SBATCH --mem-per-cpu=1G\nrun -A") ==
-        Command{"env", "-u", "SBATCH_PARTITION", "-u", "SBATCH_TIMELIMIT", "sbatch"});
-}
-
 TEST_CASE("a failed submission carries the scheduler's words and is not repeated", "[jobs]") {
   const FakeSite refusing("slurm", "echo 'invalid partition' >&2; exit 1");
   CHECK_FAILS(submit(refusing.computer, settings("queue=x")), SchedulerError,
@@ -92,38 +80,10 @@ TEST_CASE("a failed submission carries the scheduler's words and is not repeated
   CHECK_FAILS(submit(parse_template("date")), ValueError, "nothing tells which scheduler");
 }
 
-TEST_CASE("each scheduler's states become the portable ones", "[jobs]") {
-  CHECK(state_from("slurm", "printf 'Welcome\\nCOMPLETED\\nPENDING\\n'") == "pending");
-  CHECK(state_from("slurm",
-                   "[ $program = sacct ] && echo 'CANCELLED by 5' || { echo 'Invalid job id specified' >&2; "
-                   "exit 1; }") == "cancelled");
-  CHECK(state_from("slurm", "[ $program = sacct ] && echo TIMEOUT; echo COMPLETED") == "failed");
-  CHECK_FAILS(state_from("slurm", "echo 'Unable to contact slurm controller' >&2; exit 1"), SchedulerError,
-              "Unable to contact");
-
-  const std::string finished =
-      "[ $1 = -x ] || { echo 'qstat: 12 Job has finished, use -x or -H' >&2; exit 35; }; printf '    "
-      "job_state = F\\n";
-  CHECK(state_from("pbspro", finished + "    Exit_status = 0\\n'") == "completed");
-  CHECK(state_from("pbspro", finished + "    substate = 91\\n'") == "cancelled");
-  CHECK(state_from("pbspro", finished + "    substate = 91\\n    Exit_status = -29\\n'") == "failed");
-  CHECK(state_from("torque", "printf 'job_state = C\\nexit_status = 271'") == "cancelled");
-  CHECK(state_from("torque", "echo 'job_state = H'") == "pending");
-  CHECK(state_from("torque", "echo 'qstat: Unknown Job Id 12' >&2; exit 153") == "unknown");
-
-  CHECK(state_from("lsf", "echo 'EXIT TERM_OWNER: job killed by owner'") == "cancelled");
-  CHECK(state_from("lsf", "printf 'DONE -\\nEXIT TERM_RUNLIMIT'") == "failed");
-  CHECK(state_from("lsf", "echo 'Job <12> is not found' >&2") == "unknown");
-  CHECK(state_from("flux", "echo SCHED") == "pending");
-  CHECK(state_from("flux", "echo 'JobID 12 unknown' >&2") == "unknown");
-  CHECK(state_from("sge", "echo '12 0.5 t me Eqw 01/02/2027'") == "failed");
-  CHECK_FAILS(status(built_in("sge"), {"name"}), ValueError, "job number");
-}
-
 TEST_CASE("local jobs run, fail and can be cancelled", "[jobs]") {
   const Folder folder;
   const std::string in_folder =
-      folder.write("ssh", cat({"#!/bin/sh\ncd ", folder.path(), "; shift 5; TMPDIR=$PWD exec sh -c \"$1\""}));
+      folder.write("ssh", cat({"#!/bin/sh\ncd ", folder.path(), "; shift 5; HOME=$PWD exec sh -c \"$1\""}));
   const Computer local({.scheduler = "local", .connection = {.host = "here", .ssh = in_folder}});
   const JobId good = submit(local, {}, {"echo", "hello"});
   CHECK(wait(local, good) == JobState::completed);

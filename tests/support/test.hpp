@@ -18,7 +18,7 @@
 #include <vector>
 
 #include <jobmeta/core/detail/file.hpp>
-#include <jobmeta/jobs/detail/process.hpp>
+#include <jobmeta/jobs/detail/shell.hpp>
 
 /// Checks that `expression` throws `Type` with `part` in its message.
 #define CHECK_FAILS(expression, Type, part) \
@@ -147,12 +147,13 @@ class Folder {
   std::string path_;
 };
 
-inline jobmeta::detail::Outcome run(const Strings& command, std::string_view input = {}) {
-  return jobmeta::detail::run_program(command, input, std::chrono::minutes(3), command[0]);
+inline jobmeta::ProgramResult run(const Strings& command, std::string_view input = {}) {
+  return jobmeta::detail::Shell({.timeout = std::chrono::minutes(3)})
+      .run({.command = command, .input = std::string(input)});
 }
 
 /// Runs shell code in `folder`, with the built programs first in PATH.
-inline jobmeta::detail::Outcome bash(const Folder& folder, const std::string& code) {
+inline jobmeta::ProgramResult bash(const Folder& folder, const std::string& code) {
   return run(
       {"bash", "-c", R"(cd "$0" && PATH=$1:$PATH && eval "$2")", folder.path(), JOBMETA_PROGRAM_DIR, code});
 }

@@ -50,7 +50,8 @@ struct Submission {
   JobId job{};
   Command submitter{};
   std::string_view script{};
-  std::string_view output{};  ///< The submitter's.
+  std::string_view output{};        ///< The submitter's.
+  bool script_as_argument = false;  ///< As in ComputerOptions.
 };
 
 /// What a submission asked for. The journal keeps it for when the scheduler has forgotten the job.
@@ -65,9 +66,23 @@ struct JobPlan {
 
 /// How a scheduler's memory of its jobs works.
 struct ClientTraits {
-  /// If not empty, jobs are made to leave their exit status in the journal, which is kept under this name.
+  /// If not empty, the plans and cancellations of jobs are noted in a journal of this name.
   std::string journal{};
-  std::string index_variable{};  ///< Holds an element's index in the job. Anything but a number means none.
+
+  /// Whether jobs are also made to leave their exit status there, for a scheduler that may forget it.
+  bool keeps_exit_status = true;
+
+  /// The first of these that is set holds an element's index in the job. Anything but a number means none.
+  std::vector<std::string> index_variables{};
+
+  /// The first of these that is set holds the id in the job. It tells the job from a copy of its script that
+  /// it submits itself.
+  std::vector<std::string> id_variables{};
+
+  /// Shell code that prints a name for this cluster, since several may share a home and repeat each other's
+  /// ids. Without one, what the journal says of an id that names no server counts only on the same login
+  /// host.
+  std::string site_code{};
 
   /// Whether an array that is listed is listed with all its elements. An array is `completed` only if the
   /// queue, the records or the plan is known to have them all.

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <array>
+#include <memory>
+#include <string_view>
 
+#include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/clients/flux.hpp"
 #include "jobmeta/jobs/clients/local.hpp"
 #include "jobmeta/jobs/clients/lsf.hpp"
@@ -11,7 +14,24 @@
 
 namespace jobmeta::inline v0_2::detail {
 
-inline constexpr std::array clients{slurm::client, pbs::pbspro_client, pbs::torque_client, lsf::client,
-                                    sge::client,   flux::client,       local::client};
+struct BuiltInClient {
+  std::string_view name;  // That of its dialect.
+  std::shared_ptr<const JobClient> (*make)();
+};
+
+template <class Client>
+std::shared_ptr<const JobClient> make_client() {
+  return std::make_shared<Client>();
+}
+
+inline constexpr std::array built_in_clients{
+    BuiltInClient{"slurm", make_client<slurm::Client>},
+    BuiltInClient{"pbspro", make_client<pbs::Client>},
+    BuiltInClient{"torque", make_client<pbs::TorqueClient>},
+    BuiltInClient{"lsf", make_client<lsf::Client>},
+    BuiltInClient{"sge", make_client<sge::Client>},
+    BuiltInClient{"flux", make_client<flux::Client>},
+    BuiltInClient{"local", make_client<local::Client>},
+};
 
 }  // namespace jobmeta::inline v0_2::detail

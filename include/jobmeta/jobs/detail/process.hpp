@@ -3,18 +3,24 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
-#include <cstdio>
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "jobmeta/core/detail/file.hpp"
+#include "jobmeta/core/error.hpp"
+#include "jobmeta/script/connection.hpp"
 
 #ifdef __APPLE__
 extern "C" char** environ;
@@ -22,112 +28,150 @@ extern "C" char** environ;
 
 namespace jobmeta::inline v0_2::detail {
 
-inline void sleep_for(std::chrono::milliseconds pause) {
-  ::poll(nullptr, 0, static_cast<int>(pause.count()));
-}
+using Deadline = std::chrono::steady_clock::time_point;
 
-/// A nameless file. Unlike a pipe it cannot fill up, raise SIGPIPE, or be held open by a daemon.
-class ScratchFile {
- public:
-  explicit ScratchFile(std::string_view content = {}) : file_(open()) {
-    if (!file_.is_open() || !write_all(number(), content) || ::lseek(number(), 0, SEEK_SET) != 0) {
-      throw SchedulerError("cannot write a temporary file: " + system_message());
-    }
-  }
-
-  int number() const { return file_.number(); }
-
-  std::string content(std::string_view origin) const {
-    ::lseek(number(), 0, SEEK_SET);
-    return read_descriptor(number(), origin, limits::group_file_bytes, Content::any);
-  }
-
- private:
-  // Above the standard descriptors, which the host program may have closed.
-  static int open() {
-    std::FILE* stream = std::tmpfile();
-    if (stream == nullptr) return -1;
-    const int number = ::fcntl(::fileno(stream), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    static_cast<void>(std::fclose(stream));
-    return number;
-  }
-
-  Descriptor file_;
-};
-
-/// A program was started, but how it ended is not known.
-class NoOutcome : public SchedulerError {
+/// A failure that asking again will not mend.
+class LastingError : public SchedulerError {
  public:
   using SchedulerError::SchedulerError;
 };
 
-/// What a program did.
-struct Outcome {
-  std::string program;
-  int status = 0;  // 128 plus the signal's number if one ended it.
-  std::string output;
-  std::string errors;
-
-  bool ok() const { return status == 0; }
-  bool says(std::string_view phrase) const { return contains(output, phrase) || contains(errors, phrase); }
-
-  std::string words() const {
-    constexpr std::size_t longest = 4000;
-    const std::string all(trim(cat({trim(errors), "\n", trim(output)})));
-    return all.empty() ? "(no message)" : all.substr(all.size() > longest ? all.size() - longest : 0);
+/// A pair of sockets between us and a child. Unlike a pipe, it can be written without the risk of SIGPIPE.
+class Channel {
+ public:
+  Channel() {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) throw failure();
+    const Descriptor first(ends[0]);
+    const Descriptor second(ends[1]);
+    // The copies lie above the standard descriptors, which the host program may have closed.
+    ours_.emplace(::fcntl(first.number(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+    theirs_.emplace(::fcntl(second.number(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+    if (!ours_->is_open() || !theirs_->is_open()) throw failure();
   }
 
-  std::string failure() const { return cat({program, " failed with status ", status, ": ", words()}); }
+  /// Negative once the other side has closed.
+  int ours() const { return ours_ ? ours_->number() : -1; }
+  int theirs() const { return theirs_->number(); }
+  void close_theirs() { theirs_.reset(); }
 
-  /// The output. Throws SchedulerError with the program's own message if it failed.
-  std::string checked() const {
-    if (!ok()) throw SchedulerError(failure());
-    return output;
+  /// Tells the other side that nothing more will come, even if a fork of the host holds a copy of our end.
+  void finish() const { ::shutdown(ours(), SHUT_WR); }
+
+  /// Removes from `text` what could be sent at once, or all of it if nobody reads any more.
+  void send_some(std::string_view& text) const {
+    const ssize_t count = ::send(ours(), text.data(), text.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (count >= 0) {
+      text.remove_prefix(static_cast<std::size_t>(count));
+    } else if (!is_passing(errno)) {
+      text = {};
+    }
   }
+
+  void receive_some(std::string& text) {
+    std::array<char, 65536> buffer;
+    const ssize_t count = ::recv(ours(), buffer.data(), buffer.size(), MSG_DONTWAIT);
+    if (count > 0) {
+      text.append(buffer.data(), static_cast<std::size_t>(count));
+    } else if (count == 0 || !is_passing(errno)) {
+      ours_.reset();
+    }
+  }
+
+ private:
+  static bool is_passing(int code) { return code == EAGAIN || code == EINTR; }
+  static SchedulerError failure() { return SchedulerError("cannot start a program: " + system_message()); }
+
+  std::optional<Descriptor> ours_;
+  std::optional<Descriptor> theirs_;
 };
 
-/// Starts a program with `standard_files` as its descriptors 0, 1 and so on.
-inline pid_t spawn(std::vector<std::string> command, std::initializer_list<int> standard_files) {
-  std::vector<char*> arguments;
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  int target = STDIN_FILENO;
-  for (const int file : standard_files) ::posix_spawn_file_actions_adddup2(&actions, file, target++);
-  pid_t child = 0;
-  const int failure = ::posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  ::posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) throw SchedulerError(cat({"cannot run ", command[0], ": ", system_message(failure)}));
-  return child;
-}
+/// A child that we talk to. It starts with no signal blocked or ignored, and we never need its exit status,
+/// so the host program may ignore SIGCHLD or reap every child.
+class Process {
+ public:
+  /// With a group of its own, kill() ends its children too, but it cannot read from the terminal.
+  enum class Group { own, shared };
 
-/// Runs a program from PATH, without a shell. Past `limit` it is killed. Messages call it `name`.
-inline Outcome run_program(const std::vector<std::string>& command, std::string_view input,
-                           std::chrono::milliseconds limit, const std::string& name) {
-  const ScratchFile in(input);
-  const ScratchFile out;
-  const ScratchFile err;
-  const pid_t child = spawn(command, {in.number(), out.number(), err.number()});
-  const auto start = std::chrono::steady_clock::now();
-  int status = 0;
-  bool timed_out = false;
-  for (pid_t ended = 0; ended != child;) {
-    const auto elapsed =
-        std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
-    ended = ::waitpid(child, &status, WNOHANG);
-    if (ended < 0 && errno != EINTR) throw NoOutcome(cat({"cannot wait for ", name, ": ", system_message()}));
-    if (ended != 0) continue;
-    if (elapsed >= limit) timed_out = ::kill(child, SIGKILL) == 0;
-    sleep_for(elapsed / 50 + std::chrono::milliseconds(1));
+  Process(Command command, Group group) : group_(group) {
+    std::vector<char*> arguments;
+    for (std::string& word : command) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+
+    posix_spawn_file_actions_t actions;
+    ::posix_spawn_file_actions_init(&actions);
+    ::posix_spawn_file_actions_adddup2(&actions, input_.theirs(), STDIN_FILENO);
+    ::posix_spawn_file_actions_adddup2(&actions, output_.theirs(), STDOUT_FILENO);
+    ::posix_spawn_file_actions_adddup2(&actions, errors_.theirs(), STDERR_FILENO);
+
+    posix_spawnattr_t attributes;
+    ::posix_spawnattr_init(&attributes);
+    sigset_t signals;
+    sigemptyset(&signals);
+    ::posix_spawnattr_setsigmask(&attributes, &signals);
+    sigfillset(&signals);
+    ::posix_spawnattr_setsigdefault(&attributes, &signals);
+    const int group_flag = group == Group::own ? POSIX_SPAWN_SETPGROUP : 0;
+    ::posix_spawnattr_setflags(
+        &attributes, static_cast<short>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | group_flag));
+
+    const int failure = ::posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environ);
+    ::posix_spawnattr_destroy(&attributes);
+    ::posix_spawn_file_actions_destroy(&actions);
+    if (failure != 0) {
+      const std::string message = cat({"cannot run ", command[0], ": ", system_message(failure)});
+      if (failure == ENOENT) throw LastingError(message);
+      throw SchedulerError(message);
+    }
+    for (Channel* channel : {&input_, &output_, &errors_}) channel->close_theirs();
   }
-  Outcome outcome{name, WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), out.content(name),
-                  err.content(name)};
-  if (timed_out) {
-    throw NoOutcome(
-        cat({name, " did not finish within the time limit of ", limit.count(), " ms: ", outcome.words()}));
+
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// Gives the child a moment to end by itself, so that ssh closes its connection in good order.
+  ~Process() {
+    if (id_ == 0) return;
+    input_.finish();
+    pollfd closing{output_.ours(), POLLIN, 0};
+    if (is_open()) ::poll(&closing, 1, 500);
+    end(id_);
   }
-  return outcome;
-}
+
+  void kill() { end(group_ == Group::own ? -id_ : id_); }
+
+  bool is_open() const { return output_.ours() >= 0; }
+
+  /// Waits for any progress: sends the start of `input`, and appends what has arrived.
+  void exchange(std::string_view& input, std::string& output, std::string& errors, Deadline deadline) {
+    using std::chrono::milliseconds;
+    const auto left = std::chrono::ceil<milliseconds>(deadline - std::chrono::steady_clock::now());
+    const milliseconds patience = std::clamp(left, milliseconds(0), milliseconds(60000));
+    std::array<pollfd, 3> files{{{input.empty() ? -1 : input_.ours(), POLLOUT, 0},
+                                 {output_.ours(), POLLIN, 0},
+                                 {errors_.ours(), POLLIN, 0}}};
+    if (::poll(files.data(), files.size(), static_cast<int>(patience.count())) <= 0) return;
+    if (files[0].revents != 0) input_.send_some(input);
+    if (files[1].revents != 0) output_.receive_some(output);
+    // Its last words may have come after poll() looked.
+    if (files[2].revents != 0 || !is_open()) errors_.receive_some(errors);
+  }
+
+ private:
+  void end(pid_t target) {
+    // Once the host program has reaped the child, its id may be another process's.
+    if (::waitpid(id_, nullptr, WNOHANG) == 0) {
+      ::kill(target, SIGKILL);
+      while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
+    }
+    id_ = 0;
+  }
+
+  Channel input_;
+  Channel output_;
+  Channel errors_;
+  Group group_;
+  pid_t id_ = 0;
+};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/jobs/client.hpp"
+#include "jobmeta/jobs/clients/detail/slurm_text.hpp"
+#include "jobmeta/jobs/detail/options.hpp"
+
+// What a submission to Slurm asks for.
+namespace jobmeta::inline v0_2::detail::slurm {
+
+/// SBATCH_ variables beat the script, so those that would overrule one of its directives are taken away.
+inline std::vector<std::string> overruling_variables(std::string_view script) {
+  struct Option {
+    std::string_view variable, long_form, short_form;
+  };
+  constexpr auto options = std::to_array<Option>({{"PARTITION", "--partition", "-p"},
+                                                  {"ACCOUNT", "--account", "-A"},
+                                                  {"TIMELIMIT", "--time", "-t"},
+                                                  {"JOB_NAME", "--job-name", "-J"},
+                                                  {"OUTPUT", "--output", "-o"},
+                                                  {"ERROR", "--error", "-e"},
+                                                  {"ARRAY_INX", "--array", "-a"},
+                                                  {"MEM_PER_NODE", "--mem", "--mem"},
+                                                  {"GRES", "--gres", "--gres"},
+                                                  {"QOS", "--qos", "-q"},
+                                                  {"CONSTRAINT", "--constraint", "-C"},
+                                                  {"RESERVATION", "--reservation", "--reservation"}});
+  const std::vector<std::string> words = submitted_words({.script = script}, "#SBATCH");
+  std::vector<std::string> variables;
+  for (const Option& option : options) {
+    if (!option_values(words, {option.long_form, option.short_form}).empty()) {
+      variables.push_back(cat({"SBATCH_", option.variable}));
+    }
+  }
+  return variables;
+}
+
+inline JobPlan plan_of(const Submission& submission) {
+  const std::vector<std::string> words = submitted_words(submission, "#SBATCH");
+  const auto last = [&](std::string_view long_form, std::string_view short_form) {
+    const std::vector<std::string> values = option_values(words, {long_form, short_form});
+    return values.empty() ? std::string() : values.back();
+  };
+  JobPlan plan{.elements = Indices::parse(last("--array", "-a")),
+               .time_limit = parse_time_limit(last("--time", "-t"))};
+
+  const std::string dependency = last("--dependency", "-d");
+  for (const Condition& condition : conditions_in(dependency)) {
+    if (condition.kind == "afterok") plan.must_succeed.push_back(condition.job);
+    if (condition.kind == "afternotok") plan.must_fail.push_back(condition.job);
+  }
+
+  const bool is_array = !plan.elements.empty();
+  const std::string name = last("--job-name", "-J");
+  const std::string directory = last("--chdir", "-D");
+  const PathFacts facts{.job = is_array ? std::string_view() : submission.job.id,
+                        .array = submission.job.id,
+                        .index = is_array ? "{index}" : no_index,
+                        .name = name,
+                        .directory = directory};
+  const auto path_of = [&](const std::string& pattern) {
+    // The words have lost their quotes, and with them the meaning of a backslash.
+    return contains(pattern, '\\') ? std::nullopt : real_path(pattern, facts);
+  };
+  const std::string output = last("--output", "-o");
+  const std::string error = last("--error", "-e");
+  const std::string usual = is_array ? "slurm-%A_%a.out" : "slurm-%j.out";
+  plan.output = path_of(output.empty() ? usual : output);
+  plan.error = error.empty() ? plan.output : path_of(error);
+  return plan;
+}
+
+}  // namespace jobmeta::inline v0_2::detail::slurm

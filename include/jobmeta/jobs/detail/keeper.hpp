@@ -1,0 +1,128 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/core/shell.hpp"
+#include "jobmeta/jobs/client.hpp"
+
+// The keeper is a small parent that a job's script gets, to leave its exit status in the journal. A trap
+// would be simpler, but the script could replace it, lose it to `exec`, or run it with status 0 when killed.
+namespace jobmeta::inline v0_2::detail {
+
+inline constexpr std::string_view keeper_code = R"bash(unset JOBMETA_CODE
+# The script starts first, since any variable that we set might be one of its environment.
+(trap - INT QUIT; exec "${@:5}") <&0 &
+script=$! inbox=$1 token=$2 job=$3 index=$4 stopped=''
+printf -v started '%(%s)T' -1
+record() {
+  local file=$inbox/$token.$index.$$
+  printf '%s\tended\t%(%s)T\t%s\t%s\t%s\t%s\t%s\t\n' "$token" -1 "$job" "$index" "$1" "$stopped" "$started" \
+    >"$file.part" && mv "$file.part" "$file.end"
+} 2>/dev/null
+# A signal that was sent to all of the job's processes ends the witness too, and must not reach the script twice.
+start_witness() {
+  exec 9> >(read -r)
+  witness=$!
+}
+pass_on() {
+  interrupted=yes
+  sleep 0.2
+  if kill -0 "$witness"; then
+    kill "-$1" "$script"
+  else
+    start_witness
+    [ "$1" != TERM ] || { stopped=yes; record 143; }
+  fi
+} 2>/dev/null
+start_witness
+for signal in HUP INT QUIT ABRT USR1 USR2 ALRM TERM URG XCPU; do
+  # shellcheck disable=SC2064
+  trap "pass_on $signal" "$signal"
+done
+interrupted=yes
+while [ "$interrupted" ]; do
+  interrupted=''
+  wait "$script" 2>/dev/null
+  status=$?
+done
+record "$status"
+if [ "$stopped" ] && [ "$status" = 143 ]; then trap - TERM; kill $$; fi
+exit "$status"
+)bash";
+
+/// The words that run the script again in the same way, or none if its first line does not name sh or bash.
+inline std::string interpreter_of(std::string_view script) {
+  std::string_view line = take_until(script, '\n');
+  if (!skip(line, "#!")) return {};
+  std::vector<std::string_view> words = split(line);
+  if (words.size() > 1 && base_name(words[0]) == "env") words.erase(words.begin());
+  if (words.empty() || (base_name(words[0]) != "bash" && base_name(words[0]) != "sh")) return {};
+  // Some schedulers choose the shell by a directive, whatever the first line says.
+  std::string interpreter = "\"${BASH:-/bin/sh}\"";
+  for (std::size_t i = 1; i < words.size(); ++i) append(interpreter, {" ", shell_quote(words[i])});
+  return interpreter;
+}
+
+/// A word on one line that a shell expands to `code`, without its comments and indentation.
+inline std::string one_line(std::string_view code) {
+  std::string lines;
+  for (const std::string_view line : split(code, "\n")) {
+    if (!trim(line).starts_with('#')) append(lines, {escaped(trim(line), "\\"), "\\n"});
+  }
+  return cat({"\"$(printf %b ", single_quoted(lines), ")\""});
+}
+
+/// A word that expands to the first of the variables that is set.
+inline std::string first_set(const std::vector<std::string>& variables) {
+  std::string word;
+  for (auto name = variables.rbegin(); name != variables.rend(); ++name) {
+    word = cat({"${", *name, ":-", word, "}"});
+  }
+  return cat({"\"", word, "\""});
+}
+
+/// `script`, made to start the keeper, which runs it again. That goes on the line of its first command, so
+/// the directives and the line numbers stay. Where the job cannot write to `inbox`, the script runs by
+/// itself.
+inline std::string with_keeper(std::string_view script, const ClientTraits& traits, const std::string& inbox,
+                               const std::string& token) {
+  const std::string interpreter = interpreter_of(script);
+  if (interpreter.empty()) return std::string(script);
+  std::string_view body = script;
+  for (std::string_view rest = script; !rest.empty(); body = rest) {
+    const std::string_view line = trim(take_until(rest, '\n'));
+    if (!line.empty() && !line.starts_with('#')) break;
+  }
+  const std::string_view head = script.substr(0, script.size() - body.size());
+  const std::string folder = shell_quote(inbox);
+  return cat({head,
+              head.ends_with('\n') ? "" : "\n",  //
+              "if [ \"${JOBMETA_KEEPER-}\" != ",
+              token,
+              " ] && [ -f \"$0\" ] && [ -w ",
+              folder,
+              " ]; then ",
+              "export JOBMETA_KEEPER=",
+              token,
+              " JOBMETA_CODE=",
+              one_line(keeper_code),
+              "; ",
+              R"(exec /bin/bash --norc -p -c 'eval "$JOBMETA_CODE"' jobmeta-keeper )",
+              folder,
+              " ",
+              token,
+              " ",
+              first_set(traits.id_variables),
+              " ",
+              first_set(traits.index_variables),
+              " ",
+              interpreter,
+              " \"$0\" \"$@\"; fi; ",
+              body});
+}
+
+}  // namespace jobmeta::inline v0_2::detail
