@@ -78,16 +78,17 @@ class Shell {
   /// connection breaks.
   ProgramResult run(const Invocation& invocation) {
     if (invocation.command.empty()) throw ValueError("expected a program to run, found nothing");
+    constexpr std::string_view not_found = "jobmeta:not-found";
     const std::string& program = invocation.command[0];
     std::string code;
     for (const std::string& name : invocation.unset)
       append(code, {"unset -v ", variables_called(name), "\n"});
     for (const std::string& setting : invocation.set) append(code, {"export ", shell_quote(setting), "\n"});
-    append(code, {"type -P -- ", shell_quote(program), " >/dev/null || { printf ", mark_, "; exit 127; }\n",
-                  "exec -- ", shell_command(invocation.command)});
+    append(code, {"type -P -- ", shell_quote(program), " >/dev/null || { printf ", not_found,
+                  "; exit 127; }\n", "exec -- ", shell_command(invocation.command)});
     ProgramResult result =
         run_code(invocation.name.empty() ? program : invocation.name, code, invocation.input);
-    if (result.output == mark_) {
+    if (result.status == 127 && result.output == not_found) {
       throw LastingError(cat({"cannot run ", located(program), ": No such file, or not executable"}));
     }
     return result;
