@@ -4,7 +4,9 @@
 #include <set>
 #include <string>
 
+#include "support/reports.hpp"
 #include "support/scripts.hpp"
+#include "support/variable.hpp"
 
 namespace test {
 
@@ -24,6 +26,16 @@ inline std::string program(std::string_view name) { return cat({JOBMETA_PROGRAM_
 
 inline jobmeta::JobState finish(const jobmeta::Computer& computer, const jobmeta::JobId& job) {
   return jobmeta::wait(computer, job, std::chrono::minutes(4));
+}
+
+inline std::vector<jobmeta::JobReport> finish_all(const jobmeta::Computer& computer,
+                                                  const std::vector<jobmeta::JobId>& jobs) {
+  return jobmeta::wait_all(computer, jobs, std::chrono::minutes(4));
+}
+
+/// Whether a time is nearer to now than one in a wrong zone would be.
+inline bool is_recent(std::optional<std::chrono::sys_seconds> time) {
+  return time && std::chrono::abs(std::chrono::system_clock::now() - *time) < std::chrono::minutes(20);
 }
 
 /// Runs a job to its end, and returns its output.

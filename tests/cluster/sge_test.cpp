@@ -1,4 +1,5 @@
 
+#include "cluster/campaign.hpp"
 #include "cluster/cluster.hpp"
 #include "support/groups.hpp"
 
@@ -75,9 +76,53 @@ TEST_CASE("Grid Engine's failures are reported", "[sge]") {
   CHECK(finish(sge, submit(sge, parallel, fails_late)) == JobState::failed);
   CHECK(finish(sge, submit(sge, parallel, copes)) == JobState::completed);
   const JobId stuck = submit(sge, settings("output=no/folder"), {"true"});
-  CHECK(finish(sge, stuck) == JobState::failed);
-  cancel(sge, stuck);
+  const JobId behind = submit(sge, {{"dependency", "afterany:" + stuck.id}}, {"true"});
+  CHECK(outcome(finish_all(sge, {stuck}).front()) == "failed launch_failure");
+  CHECK(outcome(finish_all(sge, {behind}).front()) == "failed dependency");
+  cancel_all(sge, {behind, stuck});
   CHECK_FALSE(contains(run({"qstat"}).output, "Eqw"));
+}
+
+TEST_CASE("Grid Engine runs the campaign, whatever qstat's defaults", "[sge]") {
+  const std::string defaults = cat({std::getenv("SGE_ROOT"), "/default/common/sge_qstat"});
+  std::ofstream(defaults) << "-s z -u nobody -q none.q -l arch=none -f\n";
+  check_campaign(built_in("sge"), {.has_afterok = false});
+  std::filesystem::remove(defaults);
+}
+
+TEST_CASE("an array on Grid Engine is not completed if an element was deleted", "[sge]") {
+  const WorkFolder folder;
+  const Computer sge = built_in("sge");
+  const JobId array = submit(sge, settings("array=1-5:2%1 launcher=none"),
+                             {"sh", "-c", "touch started; until [ -e go ]; do sleep 0.2; done"});
+  Campaign::await_file("started");
+  CHECK(cancel(sge, {array.id + ".3"}) == JobState::cancelled);
+  run({"qdel", array.id + ".5"}).check();  // This leaves no trace.
+  folder.write("go", "");
+  const auto first = finish_all(sge, {{array.id + ".1"}}).front();
+  CHECK(outcome(first) == "completed 0");
+  CHECK(first.output == folder / cat({"STDIN.o", array.id, ".1"}));
+  const JobReport report = inspect(sge, {array}).front();
+  CHECK(outcome(report) == "cancelled cancelled [3]");
+  CHECK(report.unknown_elements == Indices{5});
+}
+
+TEST_CASE("Grid Engine's own records tell of jobs that were submitted by hand", "[sge]") {
+  const WorkFolder folder;
+  const Variable zone("TZ", "XXX-9");
+  const auto by_hand = [](std::string_view options, std::string_view code) {
+    const std::string script = cat({"#$ -S /bin/bash -cwd -terse ", options, "\n", code, "\n"});
+    return JobId{split(run({"qsub"}, script).checked()).at(0)};
+  };
+  const auto reports = finish_all(
+      built_in("sge"),
+      {by_hand("", "[ -e again ] || { touch again; exit 99; }"), by_hand("-l h_rt=2", "sleep 600"),
+       by_hand("-pe rr 2", "qrsh -inherit $(awk 'END { print $1 }' $PE_HOSTFILE) true; sleep 2; exit 3")});
+  CHECK(outcome(reports[0]) == "completed 0");
+  CHECK(is_recent(reports[0].ended));
+  CHECK(reports[0].hosts.value_or("").starts_with("node0"));
+  CHECK(outcome(reports[1]) == "failed time_limit 137");
+  CHECK(outcome(reports[2]) == "failed exit_code 3");
 }
 
 TEST_CASE("discovery agrees with both MPIs inside Grid Engine", "[sge]") {

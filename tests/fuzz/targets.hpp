@@ -162,8 +162,8 @@ inline void size(std::string_view text) {
 }
 
 inline void job_id(std::string_view text) {
-  for (const detail::Client& scheduler : detail::clients) {
-    const auto job = detail::find_job_id(scheduler, text);
+  for (const detail::BuiltInClient& client : detail::built_in_clients) {
+    const auto job = detail::find_job_id(*client.make(), {}, text);
     if (job) insist([&] { expect(JobId::parse(job->text()).id == job->id, "round trip"); });
   }
   attempt([&] { return JobId::parse(text); });

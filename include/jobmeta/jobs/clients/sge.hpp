@@ -1,78 +1,112 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "jobmeta/jobs/job_client.hpp"
+#include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/core/error.hpp"
+#include "jobmeta/jobs/client.hpp"
+#include "jobmeta/jobs/clients/detail/answers.hpp"
+#include "jobmeta/jobs/clients/detail/sge_accounting.hpp"
+#include "jobmeta/jobs/clients/detail/sge_plan.hpp"
+#include "jobmeta/jobs/clients/detail/sge_queue.hpp"
 
 namespace jobmeta::inline v0_2::detail::sge {
 
-inline std::optional<SeenId> read_id(std::string_view line) {
-  const bool is_sure = skip(line, "Your job ") || skip(line, "Your job-array ");
-  JobId job{std::string(take_while(line, decimal_digits))};
-  if (skip(line, ".")) {
-    const auto take_index = [&](std::string_view before) {
-      return skip(line, before) ? parse_integer<std::size_t>(take_while(line, decimal_digits)).value_or(0)
-                                : 0;
-    };
-    const std::size_t first = take_index("");
-    const std::size_t last = take_index("-");
-    const std::size_t step = take_index(":");
-    if (step == 0 || last < first) return std::nullopt;
-    job.elements = (last - first) / step + 1;
+/// Grid Engine. An id is a job's number, or `7.2` for an element of an array.
+class Client : public JobClient {
+ public:
+  std::optional<SeenId> read_id(std::string_view line) const override {
+    const std::optional<Announcement> job = Announcement::parse(line);
+    if (!job) return std::nullopt;
+    return SeenId{{std::string(job->number)}, job->is_sentence};
   }
-  if (job.id.empty() || (is_sure ? !line.starts_with(" (") : !line.empty())) return std::nullopt;
-  return SeenId{job, is_sure};
-}
 
-/// From the accounting records, which come one for each array element, a little after it ends.
-inline JobState recorded_state(std::string_view records, const JobId& job) {
-  std::size_t scripts = 0;
-  bool failed = false;
-  for (const std::string_view line : split(records, "\n")) {
-    const auto words = split(line);
-    if (words.size() < 2 || (words[0] != "failed" && words[0] != "exit_status")) continue;
-    if (words[0] == "exit_status") ++scripts;
-    failed |= words[1] != "0";
+  JobAddress address(std::string_view id) const override {
+    std::string_view index = id;
+    const std::optional<unsigned> number = parse_integer<unsigned>(take_until(index, '.'));
+    const std::optional<int> element = parse_integer<int>(index);
+    // qdel and qacct would take anything else for a name or a pattern.
+    if (!number || (contains(id, '.') && !(element > 0))) {
+      throw ValueError(cat({"expected a Grid Engine job number, found ", excerpt(id)}));
+    }
+    return {.job = cat({*number}), .element = element};
   }
-  if (failed) return JobState::failed;
-  return scripts >= job.elements.value_or(1) ? JobState::completed : JobState::unknown;
-}
 
-inline void check_numeric(const JobId& job) {
-  // qdel and qacct would take anything else for a name or a pattern.
-  if (!is_digits(job.id)) {
-    throw ValueError(cat({"expected a Grid Engine job number, found ", excerpt(job.id)}));
+  bool may_have_gone_through(const ProgramResult& result) const override {
+    return says_any(result, {"failed receiving gdi request", "timeout"});
   }
-}
 
-inline JobState status(const Connection& connection, const JobId& job) {
-  check_numeric(job);
-  const std::string queue = run(connection, {"qstat", "-u", "*"}).checked();
-  JobState state = JobState::unknown;
-  for (const std::string_view line : split(queue, "\n")) {
-    const auto columns = split(line);
-    if (columns.size() < 5 || columns[0] != job.id) continue;
-    const std::string_view code = columns[4];
-    const JobState element = contains(code, 'E')   ? JobState::failed
-                             : contains(code, 'q') ? JobState::pending
-                                                   : JobState::running;
-    state = element > state ? element : state;
+  JobPlan plan(const Submission& submission) const override { return plan_of(submission); }
+
+  /// An option overrules the same one in a file of defaults. Any -q or -l hides the jobs that fit no queue,
+  /// so each is given only to undo one from such a file.
+  Invocation queue_command(const JobQuery& query) const override {
+    const std::string code = cat({"common=", common_folder, R"sh(
+defaults=$(cat "$common/sge_qstat" ~/.sge_qstat 2>/dev/null | sed 's/#.*//')
+case $defaults in *-q\ *) set -- "$@" -q '*' ;; esac
+case $defaults in *-l\ *) set -- "$@" -l 'h=*' ;; esac
+exec qstat "$@")sh"});
+    return asking("qstat", code, {"-xml", "-r", "-s", "prs", "-u", query.ids.empty() ? "$user" : "*"});
   }
-  if (state != JobState::unknown) return state;
-  // -m leaves out the tasks that a job started on other nodes. Not every Grid Engine has it.
-  Outcome records = run(connection, {"qacct", "-m", "-j", job.id});
-  if (records.says("usage:")) records = run(connection, {"qacct", "-j", job.id});
-  if (records.says("not found") || records.says("no jobs running since startup")) return JobState::unknown;
-  return recorded_state(records.checked(), job);
-}
 
-inline Command cancel(const JobId& job) {
-  check_numeric(job);
-  return {"qdel", job.id};
-}
+  std::vector<JobRecord> read_queue(const JobQuery& /*query*/, const ProgramResult& result) const override {
+    return queued_jobs(result);
+  }
 
-inline constexpr Client client{"sge", read_id, status, cancel, nullptr, std::chrono::seconds(60)};
+  /// qacct takes one job or all, and reads its whole file either way. -m leaves out the tasks that a job
+  /// started on other hosts. Where there is no -m, their records say what they are.
+  std::optional<Invocation> records_command(const JobQuery& query) const override {
+    const std::string code = R"sh([ "$1" = -j ] || set -- -o "$(id -un)" "$@" -j
+text=$(qacct -m "$@" 2>&1)
+status=$?
+case $status:$text in [!0]*usage:*) exec qacct "$@" ;; esac
+printf '%s\n' "$text"
+exit $status)sh";
+    Command options;
+    if (query.ids.size() == 1) options = {"-j", address(query.ids[0]).job};
+    // This also leaves out an older job of the same number. The margin is for the nodes' clocks.
+    if (query.since) extend(options, {"-b", day_text(*query.since - std::chrono::hours(1))});
+    return asking("qacct", code, options);
+  }
+
+  std::vector<JobRecord> read_records(const JobQuery& /*query*/, const ProgramResult& result) const override {
+    return finished_jobs(result);
+  }
+
+  Invocation cancel_command(const JobQuery& query) const override { return {with_ids({"qdel"}, query)}; }
+
+  ClientTraits traits() const override {
+    return {.journal = "sge",
+            .index_variables = {"SGE_TASK_ID"},
+            .id_variables = {"JOB_ID"},
+            .site_code =
+                cat({"common=", common_folder, R"sh(; echo "$common on $(cat "$common/act_qmaster")")sh"}),
+            .record_delay = std::chrono::minutes(1)};
+  }
+
+ private:
+  /// A shell's word for the cell's shared files. Debian's programs set SGE_ROOT themselves.
+  static constexpr std::string_view common_folder =
+      "${SGE_ROOT:-/var/lib/gridengine}/${SGE_CELL:-default}/common";
+
+  /// The start of the day, as CCYYMMDDhhmm.
+  static std::string day_text(std::chrono::sys_seconds time) {
+    const std::chrono::year_month_day day(std::chrono::floor<std::chrono::days>(time));
+    std::string text = cat({static_cast<int>(day.year())});
+    append_padded(text, static_cast<unsigned>(day.month()), 2);
+    append_padded(text, static_cast<unsigned>(day.day()), 2);
+    return text + "0000";
+  }
+
+  static Invocation asking(const std::string& program, const std::string& code, const Command& arguments) {
+    Command command{"sh", "-c", code, program};
+    extend(command, arguments);
+    return {.command = command, .unset = {"SGE_DEBUG_*"}, .set = {"TZ=UTC0", "LC_ALL=C"}, .name = program};
+  }
+};
 
 }  // namespace jobmeta::inline v0_2::detail::sge
