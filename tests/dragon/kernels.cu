@@ -45,7 +45,8 @@ __global__ void predicates(bool* out, ids::Muid muid, ids::Puid puid, ids::Bound
   out[2] = ids::is_transport_puid(puid);
   out[3] = ids::is_external_puid(puid);
   out[4] = bounds.contains(puid);
-  out[5] = puid == bounds.first || puid > bounds.end;
+  constexpr ids::Puid first_user = ids::FIRST_PUID;
+  out[5] = puid == bounds.first || puid > first_user || puid.value == ids::GS_PUID.value;
 }
 
 __global__ void constant(Out out) { *out = ids::localservices_cuid_from_index(3).value; }

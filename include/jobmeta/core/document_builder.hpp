@@ -14,6 +14,7 @@
 #include "jobmeta/core/concepts.hpp"
 #include "jobmeta/core/detail/document_data.hpp"
 #include "jobmeta/core/detail/name_index.hpp"
+#include "jobmeta/core/detail/repeated_key.hpp"
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/document.hpp"
 #include "jobmeta/core/error.hpp"
@@ -38,7 +39,7 @@ class DocumentBuilder {
   /// Takes over the text being parsed, before any value is added. Keys and scalars that are views of the
   /// result are then not copied, which halves the memory for a large file.
   [[nodiscard]] std::string_view keep_source(std::string source) {
-    if (position() > 0) throw ValueError("DocumentBuilder: keep_source() must come before the first value");
+    if (position() > 0) fail_misuse("keep_source() must come before the first value");
     data_.source = std::move(source);
     expected_copies_ = 0;
     return data_.source;
@@ -50,8 +51,8 @@ class DocumentBuilder {
   /// Names the next value of the open map.
   DocumentBuilder& key(TextView name) {
     if (name.size() > limits::key_bytes) fail_limit("a key is longer than", limits::key_bytes, "bytes");
-    next_.key_offset = store(name);
-    next_.key_size = static_cast<std::uint16_t>(name.size());
+    key_offset_ = store(name);
+    key_size_ = static_cast<std::uint16_t>(name.size());
     return *this;
   }
 
@@ -64,7 +65,7 @@ class DocumentBuilder {
 
   /// Closes the innermost list or map.
   void end() {
-    if (open_.empty()) throw ValueError("DocumentBuilder: end() found no open list or map");
+    if (open_.empty()) fail_misuse("end() found no open list or map");
     seal(open_.back());
     if (in_map()) {
       refuse_duplicate_keys();
@@ -75,8 +76,8 @@ class DocumentBuilder {
 
   /// Adds a copy of a value of another Document.
   void copy(Document::Node value) {
-    next_.spelling = value.entry().spelling;
-    if (!value.entry().is_container()) return add(value.kind(), value.is_null() ? "" : value.text());
+    if (!value.entry().is_container())
+      return add(value.kind(), value.is_null() ? "" : value.text(), value.entry().spelling);
     begin(value.kind());
     for (const Node child : value) key(child.key()).copy(child);
     seal(open_.back());
@@ -88,7 +89,7 @@ class DocumentBuilder {
 
   /// The document, which is null if nothing was added. The builder then starts afresh.
   [[nodiscard]] Document finish() {
-    if (!open_.empty()) throw ValueError("DocumentBuilder: finish() found a list or map that is still open");
+    if (!open_.empty()) fail_misuse("finish() found a list or map that is still open");
     if (position() == 0) null();
     Document document(std::move(data_));
     *this = DocumentBuilder(document.origin());
@@ -104,9 +105,9 @@ class DocumentBuilder {
 
   // The rest is what a YAML front end needs. Document::Node explains the first three.
 
-  void blank() { add_spelled(Kind::null, {}, Spelling::blank); }
-  void commented_out() { add_spelled(Kind::null, {}, Spelling::commented_out); }
-  void unquoted(TextView text) { add_spelled(Kind::text, text, Spelling::unquoted); }
+  void blank() { add(Kind::null, {}, Spelling::blank); }
+  void commented_out() { add(Kind::null, {}, Spelling::commented_out); }
+  void unquoted(TextView text) { add(Kind::text, text, Spelling::unquoted); }
 
   /// Makes the next value, a map or a list of maps, supply the keys that the open map lacks.
   void merge_key() {
@@ -138,12 +139,15 @@ class DocumentBuilder {
   Node node(std::size_t index) const { return {data_, index}; }
 
   Node finished_node(std::size_t index) const {
-    if (index >= position())
-      throw ValueError(detail::cat({"DocumentBuilder: no value has position ", index}));
+    if (index >= position()) fail_misuse(detail::cat({"no value has position ", index}));
     if (std::find(open_.begin(), open_.end(), index) != open_.end()) {
       fail("an alias refers to a value that contains it");
     }
     return node(index);
+  }
+
+  [[noreturn]] static void fail_misuse(std::string_view problem) {
+    throw ValueError(detail::cat({"DocumentBuilder: ", problem}));
   }
 
   [[noreturn]] void fail_limit(std::string_view problem, std::size_t limit, std::string_view unit) const {
@@ -168,19 +172,17 @@ class DocumentBuilder {
     return static_cast<std::uint32_t>(offset);
   }
 
-  void add(Kind kind, std::string_view text) {
-    if (open_.empty() && position() > 0) throw ValueError("DocumentBuilder: a document has only one root");
+  void add(Kind kind, std::string_view text, Spelling spelling = Spelling::ordinary) {
+    if (open_.empty() && position() > 0) fail_misuse("a document has only one root");
     if (line_ != 0) record_line();
-    next_.kind = kind;
-    next_.text_offset = store(text);
-    next_.extent = static_cast<std::uint32_t>(text.size());
-    if (std::exchange(next_is_merged_, false)) next_.spelling = Spelling::merged;
-    data_.entries.push_back(std::exchange(next_, {}));
-  }
-
-  void add_spelled(Kind kind, std::string_view text, Spelling spelling) {
-    next_.spelling = spelling;
-    add(kind, text);
+    const std::uint32_t text_offset = store(text);
+    detail::DocumentEntry& entry = data_.entries.emplace_back();
+    entry.key_offset = key_offset_;
+    entry.text_offset = text_offset;
+    entry.extent = static_cast<std::uint32_t>(text.size());
+    entry.key_size = std::exchange(key_size_, 0);
+    entry.kind = kind;
+    entry.spelling = std::exchange(next_is_merged_, false) ? Spelling::merged : spelling;
   }
 
   void record_line() {
@@ -200,12 +202,10 @@ class DocumentBuilder {
   }
 
   void refuse_duplicate_keys() {
-    keys_.clear();
-    for (const Node child : node(open_.back())) {
-      if (keys_.add(child.key())) continue;
-      for (const std::size_t index : open_) seal(index);  // The path in the message runs through them.
-      child.fail("duplicate key");
-    }
+    const std::optional<Node> repeated = detail::repeated_key(node(open_.back()));
+    if (!repeated) return;
+    for (const std::size_t index : open_) seal(index);  // The path in the message runs through them.
+    repeated->fail("duplicate key");
   }
 
   void apply_merges() {
@@ -227,14 +227,14 @@ class DocumentBuilder {
 
   // Copies into the open map the first entry in `sources` of each key that it lacks.
   void inherit(const std::vector<Node>& sources) {
-    if (!in_map()) throw ValueError("DocumentBuilder: no map is open");
+    if (!in_map()) fail_misuse("no map is open");
     seal(open_.back());
-    keys_.clear();
-    for (const Node child : node(open_.back())) keys_.add(child.key());
-    std::vector<Node> missing;  // They are copied last, because a copy may move the text that keys_ views.
+    detail::NameIndex present;
+    for (const Node child : node(open_.back())) present.add(child.key());
+    std::vector<Node> missing;  // They are copied last, because a copy may move the text of the keys.
     for (const Node source : sources) {
       for (const Node child : source) {
-        if (keys_.add(child.key())) missing.push_back(child);
+        if (present.add(child.key())) missing.push_back(child);
       }
     }
     for (const Node child : missing) {
@@ -256,12 +256,12 @@ class DocumentBuilder {
   }
 
   detail::DocumentData data_;
-  detail::DocumentEntry next_;
   std::vector<std::size_t> open_;
-  detail::NameIndex keys_;  // Of one map. It is a member so that small maps share its memory.
   std::size_t expected_copies_ = 0;
   std::size_t aliased_bytes_ = 0;
   std::uint32_t line_ = 0;
+  std::uint32_t key_offset_ = 0;  // These three describe the next value.
+  std::uint16_t key_size_ = 0;
   bool next_is_merged_ = false;
   bool has_merges_ = false;
 };

@@ -73,44 +73,41 @@ class HashSlots {
   std::size_t size_ = 0;
 };
 
-/// Numbers names in the order of their first mention. The names must outlive it.
+/// Numbers names in the order of their first mention. The names must outlive it. It is an open-addressed hash
+/// table: std::unordered_map allocates for each name, which would be a third of the time to load a large
+/// group.
 class NameIndex {
  public:
   const std::vector<std::string_view>& names() const { return names_; }
 
   void reserve(std::size_t count) {
-    names_.reserve(count);
-    reserved_ = count;
-  }
-
-  void clear() {
-    names_.clear();
-    slots_.clear();
+    constexpr std::size_t fewest_slots = 16;
+    if (2 * count <= slots_.size()) return;
+    const std::vector<Slot> old =
+        std::exchange(slots_, std::vector<Slot>(std::bit_ceil(std::max(2 * count, fewest_slots))));
+    for (const Slot slot : old) {
+      if (!slot.is_free()) slots_[slot_for(names_[slot.number], slot.hash)] = slot;
+    }
+    names_.reserve(slots_.size() / 2);
   }
 
   /// npos if `name` has no number.
   std::size_t find(std::string_view name) const {
-    if (slots_.empty()) {
-      const auto found = std::find(names_.begin(), names_.end(), name);
-      return found == names_.end() ? npos : static_cast<std::size_t>(found - names_.begin());
-    }
-    const Slot slot = slots_[slot_for(name, hash(name))];
+    if (slots_.empty()) return npos;
+    const Slot slot = slots_[slot_for(name, hash_of(name))];
     return slot.is_free() ? npos : slot.number;
   }
 
   /// The number of `name`, which is added if it is new.
   std::size_t number(std::string_view name) {
-    if (names_.size() < most_without_table) {
-      if (const std::size_t found = find(name); found != npos) return found;
-    } else {
-      if (slots_.size() <= 2 * names_.size()) grow_table();
-      const std::uint32_t code = hash(name);
-      Slot& slot = slots_[slot_for(name, code)];
-      if (!slot.is_free()) return slot.number;
-      slot = {code, static_cast<std::uint32_t>(names_.size())};
+    reserve(names_.size() + 1);
+    const std::uint32_t hash = hash_of(name);
+    Slot& slot = slots_[slot_for(name, hash)];
+    if (slot.is_free()) {
+      slot = {hash, static_cast<std::uint32_t>(names_.size())};
+      names_.push_back(name);
     }
-    names_.push_back(name);
-    return names_.size() - 1;
+    return slot.number;
   }
 
   /// Whether `name` was new.
@@ -120,11 +117,6 @@ class NameIndex {
   }
 
  private:
-  // A few names, like the keys of most maps, are found sooner by comparing them than by hashing.
-  static constexpr std::size_t most_without_table = 8;
-
-  // The table is open-addressed. std::unordered_map allocates for each name, which would be a third of the
-  // time to load a large group.
   struct Slot {
     std::uint32_t hash = 0;
     std::uint32_t number = UINT32_MAX;
@@ -132,31 +124,21 @@ class NameIndex {
     bool is_free() const { return number == UINT32_MAX; }
   };
 
-  static std::uint32_t hash(std::string_view name) {
+  static std::uint32_t hash_of(std::string_view name) {
     return static_cast<std::uint32_t>(std::hash<std::string_view>()(name));
   }
 
   // The slot that holds `name`, or else the free one where it belongs.
-  std::size_t slot_for(std::string_view name, std::uint32_t code) const {
+  std::size_t slot_for(std::string_view name, std::uint32_t hash) const {
     const std::size_t mask = slots_.size() - 1;
-    std::size_t i = code & mask;
-    while (!slots_[i].is_free() && (slots_[i].hash != code || names_[slots_[i].number] != name)) {
+    std::size_t i = hash & mask;
+    while (!slots_[i].is_free() && (slots_[i].hash != hash || names_[slots_[i].number] != name))
       i = (i + 1) & mask;
-    }
     return i;
   }
 
-  void grow_table() {
-    slots_.assign(std::bit_ceil(2 * std::max(2 * names_.size(), reserved_)), {});
-    for (std::uint32_t i = 0; i < names_.size(); ++i) {
-      const std::uint32_t code = hash(names_[i]);
-      slots_[slot_for(names_[i], code)] = {code, i};
-    }
-  }
-
   std::vector<std::string_view> names_;
-  std::vector<Slot> slots_;  // Its size is a power of two, and at most half are taken.
-  std::size_t reserved_ = 0;
+  std::vector<Slot> slots_;  // Their number is a power of two, and at most half are taken.
 };
 
 }  // namespace jobmeta::inline v0_2::detail

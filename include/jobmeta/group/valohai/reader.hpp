@@ -5,7 +5,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -26,18 +25,23 @@
 namespace jobmeta::inline v0_2 {
 namespace detail {
 
-/// Fills in the roster's members, and returns the address of each in file order.
-inline std::vector<std::string_view> read_members(Document::Node list, Roster& roster) {
-  roster.entries.assign(list.list().begin(), list.end());
-  roster.ids.reserve(roster.size());
-  std::vector<std::string_view> addresses;
-  for (const Document::Node entry : roster.entries) {
+/// Fills in the roster's members, and returns the address of each in file order. They are copies, which lie
+/// side by side and so are compared much sooner than they would be all over a large file.
+inline std::vector<std::string> read_members(Document::Node list, Roster& roster) {
+  constexpr int most_reserved = 1 << 17;  // The stated count is only a claim so far.
+  const auto expected = static_cast<std::size_t>(std::min(roster.required_count, most_reserved));
+  std::vector<std::string> addresses;
+  addresses.reserve(expected);
+  roster.entries.reserve(expected);
+  roster.ids.reserve(expected);
+  for (const Document::Node entry : list.list()) {
     const MemberEntry member(entry);
     if (const std::size_t first = roster.ids.number(member.id()); first != addresses.size()) {
       entry.at("member_id")
           .fail(cat({"duplicate id ", excerpt(member.id()), ", also in members[", first, "]"}));
     }
-    addresses.push_back(member.address());
+    roster.entries.push_back(entry);
+    addresses.emplace_back(member.address());
   }
   roster.order = rank_order(roster.ids.names());
   roster.positions.resize(roster.size());
@@ -99,7 +103,7 @@ inline void derive_ranks(GroupFacts& facts) {
 }
 
 /// Members with the same address share a host. The hosts stay unknown unless every member has one.
-inline void derive_hosts(GroupFacts& facts, const std::vector<std::string_view>& addresses) {
+inline void derive_hosts(GroupFacts& facts, const std::vector<std::string>& addresses) {
   if (!std::all_of(addresses.begin(), addresses.end(), is_host_name)) return;
   HostTally tally;
   tally.reserve(addresses.size());
@@ -122,7 +126,7 @@ inline GroupFacts read_group_file(const Document& document) {
 
   GroupFacts facts{
       .source = "valohai", .name = std::string(config.at("group_name").text()), .roster = roster};
-  const std::vector<std::string_view> addresses = read_members(root.at("members"), *roster);
+  const std::vector<std::string> addresses = read_members(root.at("members"), *roster);
   if (std::cmp_greater(roster->size(), roster->required_count)) {
     required.fail(cat({"is ", roster->required_count, ", but ", roster->size(), " members are listed"}));
   }
