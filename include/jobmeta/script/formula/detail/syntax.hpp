@@ -11,7 +11,7 @@
 namespace jobmeta::inline v0_2::detail {
 
 /// How tightly an operator binds, loosest first.
-enum Precedence : int {
+enum OperatorPrecedence : int {
   conditional_level,
   or_level,
   and_level,
