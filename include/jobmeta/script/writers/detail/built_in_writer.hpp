@@ -14,9 +14,9 @@
 #include "jobmeta/script/dialects/detail/option_writer.hpp"
 #include "jobmeta/script/launchers/detail/launch_lines.hpp"
 #include "jobmeta/script/request/detail/layout.hpp"
-#include "jobmeta/script/request/detail/request_reader.hpp"
 #include "jobmeta/script/resources/detail/requirements.hpp"
 #include "jobmeta/script/shell/detail/shell_code.hpp"
+#include "jobmeta/script/writers/detail/request_reader.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
