@@ -5,5 +5,6 @@
 #include "jobmeta/script/computer.hpp"
 #include "jobmeta/script/dialects/overruling.hpp"
 #include "jobmeta/script/formula/operators.hpp"
+#include "jobmeta/script/load_template.hpp"
 #include "jobmeta/script/machine_file/io.hpp"
 #include "jobmeta/script/resources/resource.hpp"

@@ -32,23 +32,20 @@ struct ComputerData {
 
 /// The settings of one call, matched with a Computer's resources.
 struct Call {
-  std::vector<Given> given;
+  Given given;
   std::optional<std::string> extra;  // Replaces the Computer's.
 
-  /// Throws ValueError.
-  Call(const ResourceTable& table, const Settings& settings, const Owner& owner) {
-    std::vector<bool> is_given(table.size());
+  /// The settings must outlive it. Throws ValueError.
+  Call(const ResourceTable& table, const Settings& settings, const Owner& owner) : given(table.size()) {
     for (const auto& [name, value] : settings) {
       check_owner(value, owner);
-      if (!table.find(name) && equal_ignoring_case(name, "extra")) {
+      if (equal_ignoring_case(name, "extra") && !table.find(name)) {
         read_extra(value);
         continue;
       }
-      const std::size_t index = table.index_of(name);
-      if (is_given[index]) throw ValueError(cat({name, " is given twice"}), {.resource = name});
-      if (value.empty()) continue;
-      is_given[index] = true;
-      given.push_back({index, value});
+      const Term*& formula = given[table.index_of(name)];
+      if (formula != nullptr) throw ValueError(cat({name, " is given twice"}), {.resource = name});
+      formula = term_of(value);
     }
   }
 

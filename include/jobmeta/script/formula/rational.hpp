@@ -2,10 +2,10 @@
 
 #include <compare>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/error.hpp"
@@ -138,13 +138,16 @@ class Rational {
     return number;
   }
 
-  // `denominator` is positive. (std::gcd does not take 128 bits.)
+  // Of two numbers that are not negative. std::gcd takes no more than 64 bits, so Euclid's steps come first.
+  static Wide common_divisor(Wide a, Wide b) {
+    if (a <= INT64_MAX && b <= INT64_MAX) return std::gcd(narrow(a), narrow(b));
+    return b == 0 ? a : common_divisor(b, a % b);
+  }
+
+  // `denominator` is positive.
   static Rational reduced(Wide numerator, Wide denominator) {
-    Wide divisor = numerator < 0 ? -numerator : numerator;
-    for (Wide rest = denominator; rest != 0;) {
-      divisor %= rest;
-      std::swap(divisor, rest);
-    }
+    if (denominator == 1) return narrow(numerator);
+    const Wide divisor = common_divisor(numerator < 0 ? -numerator : numerator, denominator);
     Rational result;
     result.numerator_ = narrow(numerator / divisor);
     result.denominator_ = narrow(denominator / divisor);

@@ -5,13 +5,13 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include "jobmeta/script/formula/detail/boolean_text.hpp"
@@ -67,14 +67,15 @@ class Value {
   Value(std::nullopt_t /*unset*/) {}
   Value(Rational number) : Value(Quantity{.amount = number, .is_decimal = !number.is_whole()}) {}
   Value(Bytes bytes) : Value(Quantity{bytes.count, Unit::bytes()}) {}
-  Value(Quantity quantity, Style style) : content_(Number{quantity, style}) {}
-  explicit Value(std::vector<Segment> segments) : content_(std::move(segments)) {}
+  Value(Quantity quantity, Style style) : kind_(Kind::number), style_(style), quantity_(quantity) {}
+  explicit Value(std::vector<Segment> segments)
+      : kind_(Kind::text), segments_(std::make_shared<const std::vector<Segment>>(std::move(segments))) {}
 
   /// In the style that shows its unit.
   explicit Value(Quantity quantity) : Value(quantity, style_of(quantity.unit)) {}
 
   template <std::same_as<bool> T>
-  Value(T truth) : content_(truth) {}
+  Value(T truth) : kind_(Kind::boolean), quantity_{truth ? 1 : 0} {}
 
   template <detail::Integer T>
   Value(T whole) : Value(Rational(whole)) {}
@@ -94,7 +95,7 @@ class Value {
   /// A null pointer is no value.
   template <detail::Text T>
   Value(const T& text) {
-    if (!detail::is_null(text)) content_ = Segments(1, Segment{std::string(std::string_view(text))});
+    if (!detail::is_null(text)) *this = Value(std::vector<Segment>(1, {std::string(std::string_view(text))}));
   }
 
   template <detail::Path T>
@@ -109,7 +110,7 @@ class Value {
   requires std::constructible_from<Value, const T&> Value(const std::optional<T>& value)
       : Value(value ? Value(*value) : Value()) {}
 
-  [[nodiscard]] Kind kind() const { return static_cast<Kind>(content_.index()); }
+  [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] bool has_value() const { return kind() != Kind::unset; }
   [[nodiscard]] bool is_number() const { return kind() == Kind::number; }
   [[nodiscard]] bool is_text() const { return kind() == Kind::text; }
@@ -121,15 +122,14 @@ class Value {
 
   /// The parts of a text; none for any other value.
   [[nodiscard]] std::span<const Segment> segments() const& {
-    const auto* all = std::get_if<Segments>(&content_);
-    return all != nullptr ? *all : std::span<const Segment>();
+    return segments_ ? *segments_ : std::span<const Segment>();
   }
   void segments() const&& = delete;
 
   /// As a script shows it; empty if unset.
   [[nodiscard]] std::string text() const {
-    if (const auto* number = std::get_if<Number>(&content_)) return number->text();
-    if (const auto* truth = std::get_if<bool>(&content_)) return *truth ? "True" : "False";
+    if (kind_ == Kind::number) return number_text();
+    if (kind_ == Kind::boolean) return quantity_.amount != 0 ? "True" : "False";
     std::string out;
     for (const Segment& segment : segments()) out += segment.text;
     return out;
@@ -137,17 +137,11 @@ class Value {
 
   /// The number, also out of a boolean or a text such as `12`, `2G` or `30m`; nothing if there is none.
   [[nodiscard]] std::optional<Quantity> find_quantity() const {
-    if (const auto* number = std::get_if<Number>(&content_)) return number->quantity;
-    const std::string printed = text();
-    if (const auto truth = detail::boolean_word(printed)) return Quantity{*truth ? 1 : 0};
-    return detail::parse_quantity(detail::trim(printed));
+    return is_text() || !has_value() ? read_text() : quantity_;
   }
 
   /// Like find_quantity(), but throws ValueError if there is none.
-  [[nodiscard]] Quantity quantity() const {
-    if (const auto found = find_quantity()) return *found;
-    throw ValueError("expected a number, found " + (has_value() ? excerpt(text()) : "no value"));
-  }
+  [[nodiscard]] Quantity quantity() const { return is_number() ? quantity_ : required_quantity(); }
 
   /// The exact number; seconds for a time, bytes for a size. Throws ValueError if there is none.
   [[nodiscard]] Rational number() const { return quantity().amount; }
@@ -184,27 +178,34 @@ class Value {
   }
 
  private:
-  using Segments = std::vector<Segment>;
+  std::string number_text() const {
+    const Rational amount = quantity_.amount;
+    if (style_ == Style::clock) return detail::clock_text(amount.ceil());
+    if (style_ == Style::size) return detail::size_text(amount.ceil());
+    if (style_ == Style::plain && amount.is_whole()) return std::to_string(amount.numerator());
+    return detail::float_text(amount.to_double());
+  }
 
-  struct Number {
-    Quantity quantity;
-    Style style;
+  Quantity required_quantity() const {
+    if (const auto found = find_quantity()) return *found;
+    throw ValueError("expected a number, found " + (has_value() ? excerpt(text()) : "no value"));
+  }
 
-    std::string text() const {
-      const Rational amount = quantity.amount;
-      if (style == Style::clock) return detail::clock_text(amount.ceil());
-      if (style == Style::size) return detail::size_text(amount.ceil());
-      if (style == Style::plain && amount.is_whole()) return detail::cat({amount.numerator()});
-      return detail::float_text(amount.to_double());
-    }
-  };
+  std::optional<Quantity> read_text() const {
+    const std::string printed = text();
+    if (const auto truth = detail::boolean_word(printed)) return Quantity{*truth ? 1 : 0};
+    return detail::parse_quantity(detail::trim(printed));
+  }
 
   static Style style_of(Unit unit) {
     if (unit == Unit::seconds()) return Style::clock;
     return unit == Unit::bytes() ? Style::size : Style::plain;
   }
 
-  std::variant<std::monostate, bool, Number, Segments> content_;  // In the order of Kind.
+  Kind kind_ = Kind::unset;
+  Style style_ = Style::plain;
+  Quantity quantity_;                                     // Of a number; 0 or 1 for a boolean.
+  std::shared_ptr<const std::vector<Segment>> segments_;  // Of a text. Copies share them.
 };
 
 /// Marks text as shell code, which goes into a script as written. A null pointer is no value.

@@ -93,7 +93,7 @@ Value operate(const Term& term, const ValueOf& value_of) {
     return !value.has_value() && !term.operands[index]->is_leaf();
   };
 
-  Value a = operand(0);
+  const Value a = operand(0);
   if (has_no_answer(a, 0)) return {};
   switch (term.op) {
     case Op::logical_not: return !a.truth();

@@ -68,7 +68,7 @@ struct Term {
 };
 
 /// Throws ValueError past the limits on size and depth.
-inline TermPtr share(Term term) {
+inline TermPtr share(Term&& term) {
   for (const TermPtr& operand : term.operands) {
     if (!operand) break;
     term.size += operand->size;

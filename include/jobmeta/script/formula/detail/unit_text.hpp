@@ -101,11 +101,11 @@ inline std::optional<Quantity> parse_quantity(std::string_view text) {
 /// `HH:MM:SS`, with as many hours as it takes.
 inline std::string clock_text(std::int64_t seconds) {
   if (seconds < 0) return "-" + clock_text(-seconds);
-  std::string out;
-  append_padded(out, seconds / 3600, 2);
+  std::string out = std::to_string(seconds / 3600);
+  if (out.size() < 2) out.insert(out.begin(), '0');
   for (const std::int64_t part : {seconds / 60 % 60, seconds % 60}) {
-    out += ':';
-    append_padded(out, part, 2);
+    out += {':', decimal_digits[static_cast<std::size_t>(part / 10)],
+            decimal_digits[static_cast<std::size_t>(part % 10)]};
   }
   return out;
 }

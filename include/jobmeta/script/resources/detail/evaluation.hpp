@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <optional>
+#include <map>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -17,33 +16,26 @@
 
 namespace jobmeta::inline v0_2::detail {
 
-/// A formula or constant that a call gives to the resource at `index`.
-struct Given {
-  std::size_t index;
-  DynamicValue formula;
-};
+/// The formula or constant that a call gives to each resource, or null. It may be shorter than the table.
+using Given = std::vector<const Term*>;
 
 /// One reading of a table's resources, each evaluated at most once. All the state of a call lives here. A
 /// fault is a ValueError that names the resource.
 class Evaluation {
  public:
-  /// A resource uses the given formula, else the stored one, else its default. Both arguments must outlive
-  /// the object.
-  Evaluation(const ResourceTable& table, const std::vector<Given>& given)
-      : table_(&table), slots_(table.size()) {
-    for (std::size_t i = 0; i < table.size(); ++i) slots_[i].formula = term_of(table[i].value);
-    for (const Given& each : given) slots_[each.index].formula = term_of(each.formula);
-    for (Slot& slot : slots_) slot.is_given = slot.formula != nullptr;
-    for (std::size_t i = 0; i < table.size(); ++i) {
-      if (!is_given(i)) slots_[i].formula = term_of(table[i].default_value);
-    }
+  /// A resource uses the given formula, else the stored one, else its default. The table and the formulas
+  /// must outlive the object.
+  Evaluation(const ResourceTable& table, const Given& given) : table_(&table) {
+    slots_.reserve(table.size());
+    for (std::size_t i = 0; i < table.size(); ++i)
+      slots_.emplace_back(table[i], i < given.size() ? given[i] : nullptr);
     for (std::size_t i = 0; i < table.size(); ++i) drop_defaults_replaced_by(i);
   }
 
   const ResourceTable& table() const { return *table_; }
 
   /// Gives a resource the value to take if its formula gives none. Call it before any value is read.
-  void set_fallback(std::size_t index, Value value) { fallbacks_[index] = std::move(value); }
+  void set_fallback(std::size_t index, Value value) { slots_[index].value = std::move(value); }
 
   /// Whether the caller set it, for this call or on the Computer.
   bool is_given(std::size_t index) const { return slots_[index].is_given; }
@@ -66,9 +58,15 @@ class Evaluation {
 
  private:
   struct Slot {
-    const Term* formula = nullptr;
-    bool is_given = false;
-    std::optional<Value> value;
+    Slot(const ResourceOptions& resource, const Term* given)
+        : formula(given != nullptr ? given : term_of(resource.value)), is_given(formula != nullptr) {
+      if (!is_given) formula = term_of(resource.default_value);
+    }
+
+    const Term* formula;
+    bool is_given;
+    bool is_resolved = false;
+    Value value;  // Until it is resolved, the fallback.
   };
 
   // Where a term is being evaluated.
@@ -90,72 +88,69 @@ class Evaluation {
     }
   }
 
-  const Value& value(std::size_t index, Context context) {
+  const Value& value(std::size_t index, const Context& context) {
     Slot& slot = slots_[index];
-    if (!slot.value) {
-      const auto fallback = fallbacks_.find(index);
-      slot.value = resolve((*table_)[index], slot, fallback == fallbacks_.end() ? Value() : fallback->second,
-                           table_->use(), context);
-    }
-    return *slot.value;
+    if (!slot.is_resolved) resolve((*table_)[index], slot, table_->use(), context);
+    return slot.value;
   }
 
   // A standalone Resource rounds the same wherever it is read.
-  const Value& linked_value(const ResourceOptions& resource, Context context) {
-    if (!linked_.contains(&resource)) {
-      const bool is_set = !resource.value.empty();
-      const Slot slot{term_of(is_set ? resource.value : resource.default_value), is_set, {}};
-      linked_.emplace(&resource, resolve(resource, slot, {}, Use::directives, context));
-    }
-    return linked_.at(&resource);
+  const Value& linked_value(const ResourceOptions& resource, const Context& context) {
+    Slot& slot = linked_.try_emplace(&resource, resource, nullptr).first->second;
+    if (!slot.is_resolved) resolve(resource, slot, Use::directives, context);
+    return slot.value;
   }
 
-  Value resolve(const ResourceOptions& resource, const Slot& slot, const Value& fallback, Use use,
-                Context outer) {
+  void resolve(const ResourceOptions& resource, Slot& slot, Use use, const Context& outer) {
     const Trail trail(outer.trail, resource);
     const Context context{&trail, outer.depth, !slot.is_given && table_->use() == Use::job_template};
-    return for_resource(resource.name, [&] {
-      Value value = slot.formula == nullptr ? Value() : evaluate(*slot.formula, context);
-      if (!value.has_value()) value = fallback;
-      if (!value.has_value()) return value;
+    for_resource(resource.name, [&] {
+      Value exact = slot.formula == nullptr ? Value() : evaluate(*slot.formula, context);
+      if (!exact.has_value()) exact = slot.value;
+      if (!exact.has_value()) return;
       const bool is_constant = slot.formula != nullptr && slot.formula->op == Op::constant;
-      value = apply_format(resource.format, std::move(value), is_constant, use);
+      slot.value = apply_format(resource.format, std::move(exact), is_constant, use);
       if (const Term* min = term_of(resource.min))
-        check_limit(resource, value, Limit::min, evaluate(*min, context));
+        check_limit(resource, slot.value, Limit::min, evaluate(*min, context));
       if (const Term* max = term_of(resource.max))
-        check_limit(resource, value, Limit::max, evaluate(*max, context));
-      return value;
+        check_limit(resource, slot.value, Limit::max, evaluate(*max, context));
     });
+    slot.is_resolved = true;
   }
 
-  Value evaluate(const Term& term, Context context) {
+  Value evaluate(const Term& term, const Context& outer) {
     if (term.op == Op::constant) {
-      return context.text_is_code && term.constant.is_text() ? raw(term.constant.text()) : term.constant;
+      return outer.text_is_code && term.constant.is_text() ? raw(term.constant.text()) : term.constant;
     }
-    if (++context.depth > limits::evaluation_depth) {
+    const Context context{outer.trail, outer.depth + 1, outer.text_is_code};
+    if (context.depth > limits::evaluation_depth) {
       throw ValueError(
           cat({"formulas and the resources they name nest past the limit of ", limits::evaluation_depth}));
     }
-    if (term.op == Op::name) return counted(value(table_->index_of(term.name), context));
-    if (term.op == Op::link) return counted(linked_value(*term.link, context));
-    return counted(operate(term, [&](const Term& operand) { return evaluate(operand, context); }));
+    Value result = value_of_formula(term, context);
+    count_text(result);
+    return result;
+  }
+
+  Value value_of_formula(const Term& term, const Context& context) {
+    if (term.op == Op::name) return value(table_->index_of(term.name), context);
+    if (term.op == Op::link) return linked_value(*term.link, context);
+    return operate(term, [&](const Term& operand) { return evaluate(operand, context); });
   }
 
   // Many short formulas can each name one long text, so the text that they pass on is limited in all.
-  Value counted(Value value) {
+  void count_text(const Value& value) {
     for (const Value::Segment& segment : value.segments())
       text_bytes_ += sizeof(segment) + segment.text.size();
     if (text_bytes_ > limits::script_bytes) {
       throw ValueError(cat({"the text in the script's formulas is past the limit of ",
                             limits::script_bytes / limits::mebibyte, " MiB"}));
     }
-    return value;
   }
 
   const ResourceTable* table_;
   std::vector<Slot> slots_;
-  std::unordered_map<std::size_t, Value> fallbacks_;
-  std::unordered_map<const ResourceOptions*, Value> linked_;
+  std::map<const ResourceOptions*, Slot> linked_;
   std::size_t text_bytes_ = 0;
 };
 

@@ -27,14 +27,14 @@ inline Quantity read_time(const Value& value) {
       throw ValueError(cat({"expected a time, found ", unit_description(quantity.unit), minutes_advice}));
     }
     seconds = quantity.amount;
+  } else {
+    seconds = Rational::parse(trim(value.text()));
+    if (!seconds) seconds = parse_time(trim(value.text()));
   }
-  const std::string text = value.text();
-  if (value.is_text()) seconds = Rational::parse(trim(text));
-  if (value.is_text() && !seconds) seconds = parse_time(trim(text));
   if (seconds && *seconds >= 0) return {*seconds, Unit::seconds()};
-  const bool has_two_fields = std::ranges::count(text, ':') == 1;
+  const bool has_two_fields = std::ranges::count(value.text(), ':') == 1;
   throw ValueError(
-      cat({"expected a time such as 3600 (seconds), 1h30m or 1-12:00:00, found ", excerpt(text),
+      cat({"expected a time such as 3600 (seconds), 1h30m or 1-12:00:00, found ", excerpt(value.text()),
            has_two_fields ? ", which is ambiguous: schedulers read it as hours or as minutes" : ""}));
 }
 
@@ -67,7 +67,8 @@ inline Quantity read_number(Format format, const Value& value) {
 
 /// A number for a resource whose format does not say how it prints.
 inline Value plain_number(const Value& value, bool is_constant, Use use) {
-  const Quantity exact = read_number(Format::automatic, value);
+  const Quantity exact = value.quantity();
+  refuse_mixed_unit(exact.unit);
   if (use == Use::job_template && exact.is_decimal) return {exact, Value::Style::plain};
   // A duration or Bytes shows what it is, rather than a bare number that a scheduler would misread.
   return is_constant ? Value(rounded_up(exact)) : Value(rounded_up(exact), Value::Style::plain);

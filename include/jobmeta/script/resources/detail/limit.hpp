@@ -14,6 +14,7 @@ enum class Limit { min, max };
 
 /// How a formatted `value` compares with `bound`.
 inline std::partial_ordering compare_with(Format format, const Value& value, const Quantity& bound) {
+  if (value.is_number()) return compare(value.quantity(), bound);
   try {
     return compare(read_number(format, value), bound);
   } catch (const ValueError&) {
@@ -21,7 +22,7 @@ inline std::partial_ordering compare_with(Format format, const Value& value, con
     const std::string text = value.text();
     double number = 0;
     const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (!value.is_text() || failure != std::errc() || end != text.data() + text.size()) throw;
+    if (failure != std::errc() || end != text.data() + text.size()) throw;
     return number <=> bound.amount.to_double();
   }
 }

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -30,7 +30,7 @@ class ResourceTable {
   ResourceOptions& operator[](std::size_t index) { return resources_[index]; }
 
   std::optional<std::size_t> find(std::string_view name) const {
-    const auto found = indices_.find(lowered(name));
+    const auto found = indices_.find(name);
     return found == indices_.end() ? std::nullopt : std::optional(found->second);
   }
 
@@ -53,13 +53,25 @@ class ResourceTable {
 
   /// Adds a resource, or replaces the one of its name. Returns its index.
   std::size_t put(ResourceOptions resource) {
-    const std::size_t index = indices_.try_emplace(lowered(resource.name), size()).first->second;
+    const std::size_t index = indices_.try_emplace(resource.name, size()).first->second;
     if (index == size()) resources_.emplace_back();
     resources_[index] = std::move(resource);
     return index;
   }
 
  private:
+  // An order of names in which letter case does not count.
+  struct NameOrder {
+    using is_transparent = void;
+
+    bool operator()(std::string_view a, std::string_view b) const {
+      if (a.size() != b.size()) return a.size() < b.size();
+      const auto [in_a, in_b] =
+          std::ranges::mismatch(a, b, [](char x, char y) { return x == y || to_lower(x) == to_lower(y); });
+      return in_a != a.end() && to_lower(*in_a) < to_lower(*in_b);
+    }
+  };
+
   // What schedulers call the resources of the built-in machines.
   struct Synonym {
     std::string_view theirs;
@@ -77,7 +89,7 @@ class ResourceTable {
   }};
 
   std::vector<ResourceOptions> resources_;
-  std::unordered_map<std::string, std::size_t> indices_;  // By the name in lower case.
+  std::map<std::string, std::size_t, NameOrder> indices_;
   Use use_ = Use::directives;
 };
 

@@ -59,6 +59,7 @@ struct TemplateLine {
 
 struct Template {
   std::string origin;
+  std::size_t size = 0;  // Of its text.
   std::vector<TemplateLine> lines{};
   std::string tail{};  // The whole lines after the last line with holes.
   std::vector<ShellBlock> blocks{};

@@ -29,6 +29,7 @@ class TemplateParser {
     check_size(text.size(), limits::machine_file_bytes, origin);
     text = plain_lines(text, origin);
     TemplateParser parser(origin, dialects, table);
+    parser.out_.size = text.size();
     try {
       while (!text.empty()) parser.read_line(text);
       parser.number_.reset();

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "jobmeta/script/detail/extra_text.hpp"
+#include "jobmeta/script/dialects/detail/ignored_directives.hpp"
 #include "jobmeta/script/template/detail/command_placement.hpp"
 #include "jobmeta/script/template/detail/line_plan.hpp"
 #include "jobmeta/script/template/detail/value_text.hpp"
@@ -67,6 +67,7 @@ class TemplateRenderer {
   }
 
   void fill_in(bool has_command) {
+    draft_.text.reserve(template_.size);
     for (const TemplateLine& line : template_.lines) {
       draft_.text += line.lead;
       if (!plan_.drops(line)) at_line(line.number, [&] { add_line(line, has_command); });

@@ -20,18 +20,20 @@ inline std::string_view last_word(std::string_view text) {
   return text.substr(text.find_last_of(blanks) + 1);
 }
 
-/// Refuses a caller's text that would change how the rest of a directive is read.
-inline void check_in_directive(const Dialect& dialect, std::string_view line_so_far, const Value& value) {
-  const std::string_view word = last_word(line_so_far);
+/// For a caller's empty text in a directive.
+inline void refuse_if_option_awaits_value(std::string_view line_so_far) {
   const std::string_view flag = last_word(trim(line_so_far));
-  const bool awaits_value = flag.starts_with("--") ? word.empty() && !contains(flag, '=')
+  const bool awaits_value = flag.starts_with("--") ? last_word(line_so_far).empty() && !contains(flag, '=')
                                                    : flag.starts_with('-') && flag.size() == 2;
-  if (awaits_value && !value.is_code() && value.text().empty()) {
-    throw ValueError(cat({"an empty value would make the next option the value of ", flag}));
-  }
-  bool is_in_request = contains(word, '=');
+  if (awaits_value) throw ValueError(cat({"an empty value would make the next option the value of ", flag}));
+}
+
+/// Refuses a caller's text that would add to a list such as `-l a=1,b=2`.
+inline void refuse_second_request(const Dialect& dialect, std::string_view line_so_far, const Value& value) {
+  if (!dialect.splits_at_commas) return;
+  bool is_in_request = contains(last_word(line_so_far), '=');
   for (const Value::Segment& segment : value.segments()) {
-    if (dialect.splits_at_commas && is_in_request && !segment.is_code && contains_any(segment.text, ",=")) {
+    if (is_in_request && !segment.is_code && contains_any(segment.text, ",=")) {
       throw ValueError(cat({excerpt(segment.text), " would start another request"}));
     }
     is_in_request = is_in_request || contains(segment.text, '=');
@@ -53,8 +55,11 @@ inline std::string value_text(const TemplateLine& line, const Hole& hole, std::s
   std::string text = value.text();
   if (!value.is_text()) return text;
   if (hole.place == ShellPlace::comment) check_directive_text(text);
-  if (line.directive_of != nullptr) check_in_directive(*line.directive_of, line_so_far, value);
   if (value.is_code()) return text;
+  if (line.directive_of != nullptr) {
+    if (text.empty()) refuse_if_option_awaits_value(line_so_far);
+    refuse_second_request(*line.directive_of, line_so_far, value);
+  }
 
   const auto unsafe = std::ranges::find_if(value.segments(), needs_quotes);
   const bool is_quoted = resource.format == Format::shell;

@@ -28,8 +28,10 @@ inline std::string write_request(const ComputerData& computer, const Request& re
   const ScriptBody body = dialect.body != nullptr ? dialect.body(request) : ScriptBody();
 
   std::string out;
+  out.reserve(usual_script_bytes);
   append_lines(out, computer.options.shebang);
-  for (const Directive& directive : directives) append_directive(out, computer.options.pragma, directive);
+  for (const Directive& directive : directives)
+    append(out, {computer.options.pragma, " ", directive.flag, directive.value, "\n"});
   out += take_header(extra);  // Directives end at the first command, so these stay above ours.
   out += body.setup;
   if (request.is_array && !dialect.array_index.empty()) {

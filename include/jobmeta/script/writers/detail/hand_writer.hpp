@@ -34,6 +34,7 @@ class HandWriter {
     values_.check_all();
     check_extra(computer_, extra_);
     std::string out;
+    out.reserve(usual_script_bytes);
     append_lines(out, computer_.options.shebang);
     if (computer_.options.directives) {
       append_hook_lines(out);
@@ -51,9 +52,10 @@ class HandWriter {
  private:
   void append_flag_lines(std::string& out) {
     for (std::size_t i = 0; i < computer_.resources.size(); ++i) {
-      const std::optional<Directive> directive =
-          flag_directive(computer_, computer_.resources[i], values_.value(i));
-      if (directive) append_directive(out, computer_.options.pragma, *directive);
+      const auto directive = flag_directive(computer_, computer_.resources[i], values_.value(i));
+      if (!directive) continue;
+      append_directive(out, computer_.options.pragma, *directive);
+      out += '\n';
     }
   }
 

@@ -102,8 +102,9 @@ inline Request read_request(const ComputerData& computer, Evaluation& values, Re
   refuse_tilde("error", request.error);
 
   for (std::size_t i = 0; i < table.size(); ++i) {
-    if (auto directive = flag_directive(computer, table[i], values.value(i))) {
-      request.site_directives.push_back(*std::move(directive));
+    if (const auto line = flag_directive(computer, table[i], values.value(i))) {
+      request.site_directives.push_back(
+          {table[i].name, cat({line->tag, line->flag, line->separator}), line->value});
     }
   }
   const std::optional<std::size_t> environment = table.find("parallel_environment");

@@ -22,8 +22,8 @@ class TemplateWriter {
   TemplateWriter(const ComputerData& computer, const Call& call)
       : computer_(computer),
         template_(*computer.job_template),
-        given_(with_extra(computer, call)),
-        values_(computer.resources, given_) {}
+        extra_(computer.options.extra.empty() ? Value() : raw(computer.options.extra)),
+        values_(computer.resources, given_with_extra(call)) {}
 
   Evaluation& values() { return values_; }
 
@@ -67,14 +67,14 @@ class TemplateWriter {
 
  private:
   // The Computer's extra text is the value of #extra#, unless the caller gave that one.
-  static std::vector<Given> with_extra(const ComputerData& computer, const Call& call) {
-    std::vector<Given> given = call.given;
-    if (!call.extra && computer.options.extra.empty()) return given;
-    const std::optional<std::size_t> index = computer.resources.find("extra");
+  Given given_with_extra(const Call& call) const {
+    Given given = call.given;
+    if (!call.extra && extra_.empty()) return given;
+    const std::optional<std::size_t> index = computer_.resources.find("extra");
     if (!index)
       throw ValueError("the template has no #extra# placeholder for the extra lines", {.resource = "extra"});
-    if (computer.resources[*index].value.empty())
-      given.insert(given.begin(), {*index, raw(computer.options.extra)});
+    if (given[*index] == nullptr && computer_.resources[*index].value.empty())
+      given[*index] = term_of(extra_);
     return given;
   }
 
@@ -104,7 +104,7 @@ class TemplateWriter {
 
   const ComputerData& computer_;
   const Template& template_;
-  std::vector<Given> given_;
+  DynamicValue extra_;
   Evaluation values_;
 };
 
