@@ -1,5 +1,6 @@
 jobmeta_add_program(demo SOURCES demo.cpp LINK jobmeta::jobmeta)
 jobmeta_add_program(launcher SOURCES launcher.cpp LINK jobmeta::jobmeta)
+jobmeta_add_program(own_scheduler SOURCES own_scheduler.cpp LINK jobmeta::core)
 jobmeta_add_program(own_source SOURCES own_source.cpp LINK jobmeta::jobmeta)
 jobmeta_add_program(mpi_bootstrap SOURCES mpi_bootstrap.cpp LINK jobmeta::json)
 if(TARGET MPI::MPI_CXX)

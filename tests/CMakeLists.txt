@@ -6,7 +6,9 @@ target_link_libraries(jobmeta_test_main PUBLIC Catch2::Catch2 jobmeta::jobmeta)
 target_include_directories(jobmeta_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(jobmeta_test_main PUBLIC JOBMETA_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                     JOBMETA_PROGRAM_DIR="${PROJECT_BINARY_DIR}/bin")
-target_compile_options(jobmeta_test_main PUBLIC -O0)  # Compiling them takes far longer than running them.
+# Compiling the tests takes far longer than running them, so only the preset `optimised` asks for more.
+set(JOBMETA_TEST_OPTIMISATION -O0 CACHE STRING "The optimisation flag of the tests")
+target_compile_options(jobmeta_test_main PRIVATE -O0 INTERFACE ${JOBMETA_TEST_OPTIMISATION})
 
 # The sources are compiled as one, so that the libraries' headers are read once.
 function(jobmeta_add_tests name)
@@ -33,7 +35,7 @@ set_tests_properties(cuda PROPERTIES LABELS unsanitized SKIP_RETURN_CODE 77)
 
 file(GLOB script_sources CONFIGURE_DEPENDS script/*.cpp cli/*.cpp fuzz/*_test.cpp)
 jobmeta_add_tests(script ${script_sources})
-add_dependencies(jobmeta_script_tests jobmeta_cli)
+add_dependencies(jobmeta_script_tests jobmeta_cli own_scheduler)
 foreach(part script cli limits fuzz)
   add_test(NAME ${part} COMMAND jobmeta_script_tests [${part}])
 endforeach()

@@ -111,7 +111,7 @@ void compare_scripts() {
   const std::string head =
       "#!/bin/bash\n#SBATCH --ntasks={{ mpi }}\n#SBATCH --cpus-per-task={{ omp }}\n"
       "#SBATCH --nodes={{ round((mpi * omp + 63.5) / 128, 0) }}\n#SBATCH --time={{ time }}\n";
-  compare_with_inja("`script()` with a formula", computer, head, "3");
+  compare_with_inja("`script()` with a formula", computer, head, "2");
 
   const auto body = [](const char* open, const char* close) {
     const auto hole = [&](const char* name) { return cat({open, name, close}); };

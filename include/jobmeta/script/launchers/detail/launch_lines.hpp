@@ -5,27 +5,24 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "jobmeta/core/shell.hpp"
-#include "jobmeta/script/shell/detail/shell_code.hpp"
 #include "jobmeta/script/dialects/dialect.hpp"
 #include "jobmeta/script/formula/value.hpp"
-#include "jobmeta/script/launchers/flux_run.hpp"
+#include "jobmeta/script/launchers/built_in.hpp"
 #include "jobmeta/script/launchers/launcher.hpp"
-#include "jobmeta/script/launchers/mpirun.hpp"
-#include "jobmeta/script/launchers/srun.hpp"
+#include "jobmeta/script/shell/detail/shell_code.hpp"
 
 // From a step to the lines that run it. Faults are ValueErrors.
 namespace jobmeta::inline v0_2::detail {
 
-/// The launcher for a program: one of a machine's `own`, else a built-in one. A new one is listed here.
+/// One of a machine's `own` launchers, else a built-in one. A program that is neither is taken for an mpirun.
 inline Launcher launcher_for(std::string_view program, std::span<const Launcher> own) {
-  const auto found = std::ranges::find(own, program, &Launcher::program);
-  if (found != own.end()) return *found;
-  for (const auto make : {launchers::srun, launchers::flux_run}) {
-    if (make().program == program) return make();
-  }
-  return launchers::mpirun();
+  std::vector<Launcher> known = built_in_launchers();
+  known.insert(known.begin(), own.begin(), own.end());
+  const auto found = std::ranges::find(known, program, &Launcher::program);
+  return found != known.end() ? *found : launchers::mpirun();
 }
 
 /// Text is split at spaces, and each word is quoted. Shell code stays as it is.
