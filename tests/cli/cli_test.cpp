@@ -58,7 +58,24 @@ TEST_CASE("scripts are printed and submitted", "[cli]") {
   CHECK_HAS(cli("jobmeta resources job.template | tr -s ' '").output, "\nmpi - 1 - yes auto\n");
   CHECK(cli("id=$(jobmeta submit local --wait -- true) && jobmeta status local $id").output == "completed\n");
   CHECK(cli("jobmeta cancel local $(jobmeta submit local -- sleep 60)").output == "cancelled\n");
-  check_refused("jobmeta submit local --wait -- false >/dev/null", 1, ": failed");
+  check_refused("jobmeta submit local --wait -- false >/dev/null", 1, " failed: exit code 1");
+}
+
+TEST_CASE("a built-in's time needs its unit on the command line", "[cli]") {
+  check_refused("jobmeta script slurm time=30", 1, "30m for minutes or 30s for seconds");
+  check_refused("jobmeta script machine.yaml --raw TIME=30", 1, "30m for minutes or 30s for seconds");
+  CHECK_HAS(cli("jobmeta script slurm time=30m").output, "--time=00:30:00\n");
+  CHECK_HAS(cli("jobmeta script job.template mpi=1 time=30").output, "--time=00:00:30\n");
+  CHECK_HAS(cli("echo '{scheduler: slurm, resources: {time: 30}}' >m.yaml; jobmeta script m.yaml").output,
+            "--time=00:00:30\n");
+}
+
+TEST_CASE("the command says what a template needs, and takes a launcher as code", "[cli]") {
+  CHECK(
+      cli(R"(printf 'module load #m#\ncd #dir#\n' >t; jobmeta resources ./t | tr -s ' ' | tail -2)").output ==
+      "m - - - no auto\ndir - - - yes auto\n");
+  CHECK_HAS(cli("jobmeta script slurm mpi=2 --raw 'launcher=$RUN -v' -- ./a").output, "\n$RUN -v -n 2 ./a\n");
+  check_refused("cp machine.yaml site; jobmeta script site", 1, "must end in .yaml, .yml or .json");
 }
 
 TEST_CASE("bad usage exits 2 and bad input 1, with nothing on standard output", "[cli]") {
@@ -100,6 +117,9 @@ TEST_CASE("input past a limit is refused in little memory", "[limits]") {
   check_refused(small + "jobmeta group --file /dev/zero", 1, "binary data");
   check_refused(small + "jobmeta group --file .", 1, "Is a directory");
   check_refused(small + "jobmeta script \"$(command -v bash)\"", 1, "binary data");
+  check_refused(
+      R"(ulimit -v 300000; (printf '#a:default=%060000d#\n' 0; seq -f '#p%.0f:default={a}_#' 50000) >t; jobmeta script ./t)",
+      1, "limit of 64 MiB");
   check_refused(small + "yes | jobmeta script /dev/stdin", 1, "limit of 4 MiB");
   check_refused("ulimit -v 250000; yes | jobmeta group --file /dev/stdin", 1, "limit of 128 MiB");
   check_refused(small + "jobmeta hostlist expand 'n[1-99999999999]'", 1, "limit of 16777216");
