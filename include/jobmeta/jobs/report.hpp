@@ -51,7 +51,7 @@ struct JobReport {
   std::optional<std::string> error{};   ///< The same for standard error.
   Indices failed_elements{};            ///< Those of an array that have failed or been cancelled so far.
   Indices unknown_elements{};           ///< Those that have left the queue, and of which nothing is known.
-  std::string words{};                  ///< The scheduler's own for the state, such as `PENDING (Priority)`.
+  std::string words{};                  ///< The scheduler's own for the state, such as `PENDING, Priority`.
   std::optional<std::chrono::seconds> time_limit{};
   std::optional<std::chrono::sys_seconds> started{};
   std::optional<std::chrono::sys_seconds> ended{};

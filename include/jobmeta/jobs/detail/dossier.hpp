@@ -148,6 +148,7 @@ class Dossier {
       if (entry) apply_ending(report, *entry, index);
       if (report.state == JobState::unknown && part != nullptr && part->is_current) report = recorded;
     }
+    if (entry) apply_exit_status(report, *entry, index);
     if (entry) apply_cancellation(report, *entry, index);
     if (!dead_dependency.empty() &&
         (report.state == JobState::pending || report.state == JobState::unknown)) {

@@ -61,6 +61,16 @@ inline void apply_ending(JobReport& report, const JournalEntry& entry, int index
   if (ending.was_stopped && ran_to_limit) report.reason = JobReason::time_limit;
 }
 
+/// Some records cut an exit status to seven bits, so that a job killed by signal 9 seems to have exited
+/// with 9.
+inline void apply_exit_status(JobReport& report, const JournalEntry& entry, int index) {
+  const auto found = entry.endings.find(index);
+  if (found == entry.endings.end() || report.state != JobState::failed) return;
+  const int status = found->second.status;
+  const bool has_only_code = !report.reason || report.reason == JobReason::exit_code;
+  if (has_only_code && report.exit_code.value_or(0) + 128 == status) report.set_exit_status(status);
+}
+
 /// A job that we cancelled looks to some schedulers as if it had been killed, or had never existed.
 inline void apply_cancellation(JobReport& report, const JournalEntry& entry, int index) {
   auto found = entry.cancellations.find(index);

@@ -14,9 +14,18 @@
 namespace jobmeta::inline v0_2::detail {
 
 inline constexpr std::string_view keeper_code = R"bash(unset JOBMETA_CODE
-# The script starts first, since any variable that we set might be one of its environment.
-(trap - INT QUIT; exec "${@:5}") <&0 &
-script=$! inbox=$1 token=$2 job=$3 index=$4 stopped=''
+jobmeta_signals=(HUP INT QUIT ABRT USR1 USR2 ALRM TERM URG XCPU)
+# The script starts first, since any variable that we set might be one of its environment. A subshell waits for
+# it, because bash can lose a child's status if a signal interrupts `wait`.
+exec 6<&0 7>&1 8>&2
+exec 9< <(
+  exec 2>/dev/null
+  trap : "${jobmeta_signals[@]}"
+  (echo "$BASHPID"; exec "${@:5}" <&6 >&7 2>&8 6<&- 7>&- 8>&-)
+  echo $?
+)
+read -r -u 9 script
+inbox=$1 token=$2 job=$3 index=$4 stopped=''
 printf -v started '%(%s)T' -1
 record() {
   local file=$inbox/$token.$index.$$
@@ -25,11 +34,10 @@ record() {
 } 2>/dev/null
 # A signal that was sent to all of the job's processes ends the witness too, and must not reach the script twice.
 start_witness() {
-  exec 9> >(read -r)
+  exec 6> >(read -r)
   witness=$!
 }
 pass_on() {
-  interrupted=yes
   sleep 0.2
   if kill -0 "$witness"; then
     kill "-$1" "$script"
@@ -39,16 +47,11 @@ pass_on() {
   fi
 } 2>/dev/null
 start_witness
-for signal in HUP INT QUIT ABRT USR1 USR2 ALRM TERM URG XCPU; do
+for signal in "${jobmeta_signals[@]}"; do
   # shellcheck disable=SC2064
   trap "pass_on $signal" "$signal"
 done
-interrupted=yes
-while [ "$interrupted" ]; do
-  interrupted=''
-  wait "$script" 2>/dev/null
-  status=$?
-done
+read -r -u 9 status || exit 1
 record "$status"
 if [ "$stopped" ] && [ "$status" = 143 ]; then trap - TERM; kill $$; fi
 exit "$status"

@@ -104,7 +104,7 @@ inline void read_exit_code(JobReport& report, std::string_view text) {
 
 inline void read_state(JobRecord& record, const Row& row) {
   JobReport& report = record.report;
-  report.words = has_value(row.reason) ? cat({row.state, " (", row.reason, ")"}) : std::string(row.state);
+  report.words = has_value(row.reason) ? cat({row.state, ", ", row.reason}) : std::string(row.state);
   const std::string_view word = row.state.substr(0, row.state.find(' '));  // `CANCELLED by 1000`.
   const auto known = std::find_if(state_words.begin(), state_words.end(),
                                   [&](const StateWord& candidate) { return candidate.word == word; });
@@ -126,10 +126,11 @@ inline void read_paths(JobReport& report, const Row& row) {
   const bool is_element = has_value(row.index);
   const bool is_one = !is_element || is_digits(row.index);
   const bool has_own_number = !is_element || (is_one && report.state != JobState::pending);
+  // A job without a name is shown as `sbatch`, but that is not what %x gives.
   const PathFacts facts{.job = has_own_number ? row.job : "",
                         .array = row.array,
                         .index = is_element ? (is_one ? row.index : "") : no_index,
-                        .name = row.name,
+                        .name = row.name == "sbatch" ? "" : row.name,
                         .user = row.user,
                         .host = has_value(row.batch_host) ? row.batch_host : "",
                         .directory = row.directory};
