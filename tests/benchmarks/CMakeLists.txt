@@ -1,4 +1,4 @@
-jobmeta_add_program(jobmeta_bench SOURCES main.cpp allocations.cpp peers.cpp scaling.cpp
+jobmeta_add_program(jobmeta_bench SOURCES main.cpp allocations.cpp jobs.cpp peers.cpp scaling.cpp
                     LINK jobmeta::jobmeta jobmeta::simdjson)
 add_dependencies(jobmeta_bench jobmeta_cli)
 target_compile_definitions(jobmeta_bench PRIVATE JOBMETA_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

@@ -42,6 +42,7 @@ std::size_t allocations();
 
 void compare_with_peers();
 void measure_scaling();
+void compare_with_slurm();
 
 /// Loads a group and prints this process's peak memory in bytes.
 void print_peak_memory(std::string_view front_end, const std::string& path);

@@ -1,4 +1,10 @@
 // jobmeta_bench [WORD]: prints, as Markdown, the rows whose names contain WORD.
+// jobmeta_bench --cluster: prints those that need the test cluster's Slurm.
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
@@ -9,7 +15,7 @@
 #include <random>
 #include <sstream>
 
-#include <jobmeta/jobs/detail/process.hpp>
+#include <jobmeta/core/error.hpp>
 
 #include "bench.hpp"
 
@@ -79,9 +85,16 @@ std::string scratch_file(const std::string& name, std::string_view content) {
 }
 
 void run(const Command& command) {
-  const jobmeta::detail::Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
-  int status = 0;
-  waitpid(jobmeta::detail::spawn(command, {nothing.number(), nothing.number()}), &status, 0);
+  std::vector<char*> arguments;
+  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  pid_t child = 0;
+  int status = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (status == 0) waitpid(child, &status, 0);
   if (status != 0) throw jobmeta::Error(command[0] + " failed");
 }
 
@@ -118,8 +131,12 @@ int main(int argc, char** argv) {
     }
     if (argc == 2) bench::filter = argv[1];
     std::filesystem::create_directory(bench::scratch_folder());
-    bench::compare_with_peers();
-    bench::measure_scaling();
+    if (bench::filter == "--cluster") {
+      bench::compare_with_slurm();
+    } else {
+      bench::compare_with_peers();
+      bench::measure_scaling();
+    }
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     status = 1;
