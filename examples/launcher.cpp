@@ -17,9 +17,9 @@ int main(int argc, char** argv) try {
 
   const jobmeta::JobId job = jobmeta::submit(machine, {}, {argv + 3, argv + argc});
   std::cout << "submitted " << job << std::endl;
-  const jobmeta::JobState state = jobmeta::wait(machine, job);
-  std::cout << jobmeta::to_string(state) << '\n';
-  return state == jobmeta::JobState::completed ? 0 : 1;
+  const jobmeta::JobReport report = jobmeta::wait_all(machine, {job}).front();
+  std::cout << jobmeta::summary(report) << '\n';
+  return report.state == jobmeta::JobState::completed ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << "launcher: " << error.what() << '\n';
   return 1;

@@ -43,7 +43,8 @@ set_tests_properties(limits PROPERTIES LABELS unsanitized)  # A sanitizer's own 
 
 file(GLOB jobs_sources CONFIGURE_DEPENDS jobs/*.cpp)
 jobmeta_add_tests(jobs ${jobs_sources})
-add_dependencies(jobmeta_jobs_tests jobmeta_cli)
+target_link_libraries(jobmeta_jobs_tests PRIVATE Threads::Threads)
+add_dependencies(jobmeta_jobs_tests jobmeta_cli launcher sweep)
 add_test(NAME jobs COMMAND jobmeta_jobs_tests)
 
 jobmeta_add_tests(thread threads_test.cpp)

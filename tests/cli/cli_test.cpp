@@ -49,16 +49,13 @@ TEST_CASE("host lists and IDs are printed", "[cli]") {
   CHECK(cli("jobmeta ids --describe muid 4611686018427387907").output == "default pool of node 3\n");
 }
 
-TEST_CASE("scripts are printed and submitted", "[cli]") {
+TEST_CASE("scripts are printed", "[cli]") {
   CHECK(cli("jobmeta script local -- printf '<%s>' --help '' 'a b' -- x=1 | bash").output ==
         "<--help><><a b><--><x=1>");
   CHECK_HAS(cli("jobmeta script job.template mpi=2 --raw 'account=$A' 'input=[a,b]'").output,
             "--account=$A\n");
   CHECK_HAS(cli("jobmeta resources machine.yaml | tr -s ' '").output, "\ntime 1h 1 24h no time ");
   CHECK_HAS(cli("jobmeta resources job.template | tr -s ' '").output, "\nmpi - 1 - yes auto\n");
-  CHECK(cli("id=$(jobmeta submit local --wait -- true) && jobmeta status local $id").output == "completed\n");
-  CHECK(cli("jobmeta cancel local $(jobmeta submit local -- sleep 60)").output == "cancelled\n");
-  check_refused("jobmeta submit local --wait -- false >/dev/null", 1, " failed: exit code 1");
 }
 
 TEST_CASE("a built-in's time needs its unit on the command line", "[cli]") {
@@ -100,7 +97,6 @@ TEST_CASE("a failed write is a failure", "[cli]") {
   check_refused("jobmeta --help >&-", 1, "cannot write");
   check_refused("set -o pipefail; trap '' PIPE; jobmeta hostlist expand 'n[1-9999999]' | true", 1,
                 "Broken pipe");
-  check_refused("jobmeta submit local -- true >/dev/full", 1, "was submitted, but");
 }
 
 TEST_CASE("running out of memory in a parser names the file", "[limits]") {

@@ -112,12 +112,12 @@ TEST_CASE("Slurm runs an array and a chain", "[slurm]") {
 TEST_CASE("Slurm's failures and cancellations are reported", "[slurm]") {
   const WorkFolder folder;
   const Computer slurm = built_in("slurm");
-  CHECK_FAILS(submit(slurm, settings("queue=none")), SchedulerError, "invalid partition");
+  CHECK_FAILS(submit(slurm, settings("queue=none"), {"true"}), SchedulerError, "invalid partition");
   CHECK(status(slurm, {"999999"}) == JobState::unknown);
   const JobId slow = submit(slurm, {}, {"sleep", "300"});
   CHECK(cancel(slurm, slow) == JobState::cancelled);
   CHECK(status(slurm, slow) == JobState::cancelled);
-  CHECK_HAS(bash(folder, "jobmeta submit slurm --wait -- false").errors, ": failed");
+  CHECK_HAS(bash(folder, "jobmeta submit slurm --wait -- false").errors, " failed: exit code 1; output in /");
   CHECK(bash(folder,
              "SBATCH_PARTITION=none jobmeta submit slurm queue=debug output=o --wait -- printenv "
              "SLURM_JOB_PARTITION >/dev/null && cat o")
@@ -136,7 +136,7 @@ TEST_CASE("jobs go through a real sshd", "[slurm]") {
   folder.write("sshd_config", cat({"ListenAddress 127.0.0.1:2222\nStrictModes no\nUsePAM no\nPidFile ",
                                    folder / "pid", "\nHostKey ", folder / "host", "\nAuthorizedKeysFile ",
                                    folder / "user.pub", "\nForceCommand echo 'Welcome, 900 hours left'; cd ",
-                                   folder.path(), "; eval \"$SSH_ORIGINAL_COMMAND\"\n"}));
+                                   folder.path(), "; export HOME=$PWD; eval \"$SSH_ORIGINAL_COMMAND\"\n"}));
   bash(folder,
        "mkdir -p /run/sshd; for key in host user; do ssh-keygen -q -t ed25519 -N '' -f $key; done; "
        "/usr/sbin/sshd -f \"$PWD/sshd_config\"; "
@@ -153,11 +153,11 @@ TEST_CASE("jobs go through a real sshd", "[slurm]") {
   CHECK(output_of(remote, {{"jobname", "it's $x"}},
                   {"sh", "-c", R"(echo "$SLURM_JOB_NAME ${SSH_CONNECTION##* }")"}) == "it's $x 2222\n");
   CHECK(cancel(remote, submit(remote, {}, {"sleep", "300"})) == JobState::cancelled);
-  CHECK_FAILS(submit(remote, settings("queue=none")), SchedulerError, "invalid partition");
+  CHECK_FAILS(submit(remote, settings("queue=none"), {"true"}), SchedulerError, "invalid partition");
   run({"bash", "-c", "kill $(<pid)"}).checked();
   connection.port = 2223;
   remote.set_connection(connection);
-  CHECK_FAILS(submit(remote), SchedulerError, "Connection refused");
+  CHECK_FAILS(submit(remote, {}, {"true"}), SchedulerError, "Connection refused");
 }
 
 }  // namespace

@@ -1,102 +1,106 @@
-#include "support/scripts.hpp"
+#include "jobs/stand_ins.hpp"
 
 namespace test {
 namespace {
 
 using namespace jobmeta;
 
-// Stand-ins print what the manuals and the real programs do.
-// tests/cluster has real Slurm, Grid Engine and ssh.
-
-/// A machine whose programs are all the shell code `answer`, reached through a stand-in for ssh.
-class FakeSite {
- public:
-  FakeSite(const std::string& scheduler, std::string_view answer, ComputerOptions options = {}) {
-    for (const std::string& program :
-         split("sbatch squeue sacct scancel qsub qstat qacct qdel bsub bjobs bkill flux", " ")) {
-      folder_.write(program, cat({"#!/bin/sh\ncd ", folder_.path(), "\necho \"", program,
-                                  " $*\" >>calls\nprogram=", program, "\n", answer}));
-    }
-    const std::string ssh =
-        folder_.write("ssh", cat({"#!/bin/sh\nwhile [ $# -gt 1 ]; do shift; done\nPATH=", folder_.path(),
-                                  ":$PATH HOME=/dev/null exec sh -c \"$1\""}));
-    options.scheduler = scheduler;
-    options.connection = {
-        .host = "site", .ssh = ssh, .timeout = std::chrono::seconds(contains(answer, "sleep") ? 1 : 60)};
-    computer = Computer(options);
-  }
-
-  std::string file(std::string_view name) const { return read(folder_ / name); }
-
-  Computer computer;
-
- private:
-  Folder folder_;
-};
-
-std::string id_in(const std::string& scheduler, std::string_view output) {
-  const auto job = detail::find_job_id(*detail::client_of(built_in(scheduler)), {}, output);
-  return job ? job->text() : "none";
+std::string id_announced(std::string_view output, const std::string& pattern = "") {
+  const FakeSite site("cat >/dev/null; cat said", {.id_pattern = pattern});
+  site.folder.write("said", output);
+  return submit(site.computer, {}, {"date"}).text();
 }
 
-TEST_CASE("job ids are found among banners", "[jobs]") {
-  CHECK(id_in("slurm", "sbatch: 900 hours left\n2027\nSubmitted batch job 4242 on cluster east\r\n7\n") ==
+SchedulerError submission_error(std::string_view answer, const ComputerOptions& options = {}) {
+  const FakeSite site(answer, options);
+  const auto error = error_of<SchedulerError>([&] { submit(site.computer, {}, {"date"}); });
+  REQUIRE(error);
+  CHECK(site.programs() == Strings{"ssh", "sbatch"});
+  return *error;
+}
+
+TEST_CASE("a job's id is found among banners", "[jobs]") {
+  CHECK(id_announced("sbatch: 900 hours left\n2027\nSubmitted batch job 4242 on cluster east\r\n7\n") ==
         "4242;east");
-  CHECK(id_in("slurm", "4242") + " " + id_in("slurm", "900 hours\n4242;east\n") == "4242 4242;east");
-  CHECK(id_in("slurm", "1\n2\n1") + id_in("slurm", "Submitted batch job") == "nonenone");
-  CHECK(id_in("pbspro", "quota: 3.5 TB\n3.5\n123[].server.example\n") == "123[].server.example");
-  CHECK(id_in("lsf", "Memory is 4000\nJob <77> is submitted to default queue <q>.") == "77");
-  CHECK(id_in("sge", "Your job 105 (\"t\") has been submitted") + " " + id_in("sge", "106.1-3:1") ==
-        "105 106");
-  CHECK(id_in("flux", "fine\nƒM7Zq9AKHno\n") + " " + id_in("flux", "f2aB") == "ƒM7Zq9AKHno f2aB");
+  CHECK(id_announced("4242") == "4242");
+  CHECK(id_announced("900 hours\n4242;east\n") == "4242;east");
+  CHECK_FAILS(id_announced("1\n2\n1"), SchedulerError, "did not print one job id");
+  CHECK_FAILS(id_announced("Submitted batch job"), SchedulerError, "did not print one job id");
+}
+
+TEST_CASE("a machine can give the sentence that announces the id", "[jobs]") {
+  const std::string pattern = "Submitted Batch Session {id}";
+  CHECK(id_announced("2027\nccc: Submitted Batch Session 18.\n", pattern) == "18");
+  CHECK(id_announced("Submitted Batch Session 18 to milan\n", pattern) == "18");
+  CHECK(id_announced("Submitted batch job 19\n", pattern) == "19");
+  CHECK(id_announced("queued <20> now\n", "queued <{id}>") == "20");
+  CHECK_FAILS(id_announced("2027\n", pattern), SchedulerError, "did not print one job id");
+  CHECK_FAILS(id_announced("Submitted Batch Session failed\n", pattern), SchedulerError, "did not print one");
+  CHECK_FAILS(id_announced("18", "Submitted"), jobmeta::Error, "id_pattern");
+}
+
+TEST_CASE("an id is never an option or a second word", "[jobs]") {
   CHECK(JobId::parse("4242;east") == JobId{"4242", "east"});
   for (const char* text : {"", "-u", "1 2", "1;", "*", "$(id)"}) {
     CHECK_FAILS(JobId::parse(text), InputError, "expected a job id");
   }
+  const FakeSite site("");
+  CHECK_FAILS(cancel(site.computer, {"--me"}), ValueError, "expected a job id");
+  for (const char* id : {"batch", "0", "4_", "4_-1", "4.0"}) {
+    CHECK_FAILS(cancel(site.computer, {id}), ValueError, "expected a Slurm job id");
+  }
+  CHECK(site.programs().empty());
 }
 
 TEST_CASE("the script goes on standard input, or as a file where a site wants one", "[jobs]") {
-  const FakeSite piped("lsf", "cat >script; echo 'Job <5> is submitted to queue <q>.'");
-  CHECK(submit(piped.computer, {}, {"date"}).id == "5");
-  CHECK(piped.file("script") == piped.computer.script({}, {"date"}));
-  CHECK(piped.file("calls") == "bsub \n");
-  const FakeSite filed("lsf", "cp \"$2\" script; echo 'Job <6> is submitted to queue <q>.'",
-                       {.submitter = "bsub -K", .script_as_argument = true});
-  CHECK(submit(filed.computer).id == "6");
-  CHECK(filed.file("script") == filed.computer.script());
+  const std::string script =
+      "#!/usr/bin/env python3\nprint('é $HOME \\n')\n" + repeated("# padding\n", 100000);
+  const FakeSite piped(slurm_from_files);
+  CHECK(submit_script(piped.computer, script).id == "7");
+  CHECK(piped.file("script") == script);
+  CHECK(piped.file("calls") == "ssh\nsbatch \n");
+  const FakeSite filed("cp \"$2\" script; echo 6", {.submitter = "sbatch -v", .script_as_argument = true});
+  CHECK(submit_script(filed.computer, script).id == "6");
+  CHECK(filed.file("script") == script);
 }
 
-TEST_CASE("a failed submission carries the scheduler's words and is not repeated", "[jobs]") {
-  const FakeSite refusing("slurm", "echo 'invalid partition' >&2; exit 1");
-  CHECK_FAILS(submit(refusing.computer, settings("queue=x")), SchedulerError,
-              "sbatch on site failed with status 1: invalid partition");
-  CHECK(refusing.file("calls") == "sbatch \n");
-  CHECK_FAILS(submit(FakeSite("slurm", "echo thanks").computer), SchedulerError,
-              "did not print one job id: thanks\nThe job may have been submitted");
-  CHECK_FAILS(submit(FakeSite("slurm", "exec sleep 3").computer), SchedulerError,
-              "time limit of 1000 ms: (no message)\nThe job may have been submitted");
-  CHECK_FAILS(submit(Computer({.scheduler = "slurm", .submitter = "/no/sbatch"})), SchedulerError,
-              "cannot run /no/sbatch: No such file");
+TEST_CASE("only the variables that would overrule a directive are taken away", "[jobs]") {
+  const FakeSite site("env | grep ^SBATCH_ | sort >seen; echo 7");
+  site.folder.write("profile", "export SBATCH_PARTITION=a SBATCH_TIMELIMIT=1 SBATCH_ACCOUNT=b SBATCH_WAIT=1");
+  submit_script(site.computer, "#!/bin/sh\n#SBATCH -pbatch --time 10\nrun -A x\n");
+  CHECK(site.file("seen") == "SBATCH_ACCOUNT=b\n");
+}
+
+TEST_CASE("a refused submission carries the scheduler's words and is not repeated", "[jobs]") {
+  const SchedulerError refusal = submission_error("echo 'invalid partition' >&2; exit 255");
+  CHECK(refusal.what() == std::string("sbatch on site failed with status 255: invalid partition"));
+  CHECK_FALSE(refusal.may_have_gone_through());
+  CHECK_FAILS(submit(FakeSite("", {.submitter = "/no/sbatch"}).computer, {}, {"date"}), SchedulerError,
+              "cannot run /no/sbatch on site: No such file");
   CHECK_FAILS(submit(parse_template("date")), ValueError, "nothing tells which scheduler");
 }
 
-TEST_CASE("local jobs run, fail and can be cancelled", "[jobs]") {
-  const Folder folder;
-  const std::string in_folder =
-      folder.write("ssh", cat({"#!/bin/sh\ncd ", folder.path(), "; shift 5; HOME=$PWD exec sh -c \"$1\""}));
-  const Computer local({.scheduler = "local", .connection = {.host = "here", .ssh = in_folder}});
-  const JobId good = submit(local, {}, {"echo", "hello"});
-  CHECK(wait(local, good) == JobState::completed);
-  CHECK(read(folder / cat({"jobmeta-", good.id, ".out"})) == "hello\n");
-  CHECK(cancel(local, good) == JobState::completed);
-  CHECK(wait(local, submit(local, {}, {"false"})) == JobState::failed);
-  const JobId slow = submit(local, {}, {"sh", "-c", "trap '' TERM; echo $$ >pid; exec sleep 60"});
-  bash(folder, "until [ -s pid ]; do sleep 0.1; done");
-  CHECK(wait(local, slow, std::chrono::seconds(0)) == JobState::running);
-  CHECK(cancel(local, slow) == JobState::cancelled);
-  CHECK(status(local, slow) == JobState::cancelled);
-  CHECK(bash(folder, "sleep 0.2; cat /proc/$(<pid)/cmdline").output.empty());
-  CHECK(wait(local, {"nothing"}) == JobState::unknown);
+TEST_CASE("a submission whose fate is not known says so", "[jobs]") {
+  for (const char* answer : {"echo thanks", "echo Submitted batch job 7; exit 1", "kill -KILL $$",
+                             "echo 'sbatch: error: Socket timed out on send/recv operation' >&2; exit 1"}) {
+    CAPTURE(answer);
+    const SchedulerError error = submission_error(answer);
+    CHECK(error.may_have_gone_through());
+    CHECK_HAS(error.what(), "\nThe job may have been submitted");
+  }
+  const SchedulerError late =
+      submission_error("exec sleep 9", {.connection = {.timeout = std::chrono::seconds(3)}});
+  CHECK(late.may_have_gone_through());
+  CHECK_HAS(late.what(), "sbatch on site did not finish within the time limit of 3000 ms");
+}
+
+TEST_CASE("a submission that ssh never delivered has not gone through", "[jobs]") {
+  const FakeSite site("");
+  site.folder.write("profile", "echo 'Connection refused' >&2; exit 255");
+  const auto error = error_of<SchedulerError>([&] { submit(site.computer, {}, {"date"}); });
+  REQUIRE(error);
+  CHECK_HAS(error->what(), "Connection refused");
+  CHECK_FALSE(error->may_have_gone_through());
 }
 
 }  // namespace

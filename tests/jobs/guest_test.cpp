@@ -1,0 +1,95 @@
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "cluster/campaign.hpp"
+#include "jobs/stand_ins.hpp"
+
+// Job control inside a program that has its own ideas about signals and descriptors.
+namespace test {
+namespace {
+
+using namespace jobmeta;
+
+/// A signal's handler, for as long as the object lasts. System calls are not restarted.
+class Handler {
+ public:
+  Handler(int number, void (*function)(int)) : number_(number) {
+    struct sigaction action {};
+    action.sa_handler = function;
+    REQUIRE(::sigaction(number, &action, &old_) == 0);
+  }
+  Handler(const Handler&) = delete;
+  Handler& operator=(const Handler&) = delete;
+  ~Handler() { ::sigaction(number_, &old_, nullptr); }
+
+ private:
+  int number_;
+  struct sigaction old_ {};
+};
+
+void reap_all(int /*number*/) {
+  const int saved = errno;
+  while (::waitpid(-1, nullptr, WNOHANG) > 0) continue;
+  errno = saved;
+}
+
+TEST_CASE("ids and exit statuses arrive with SIGCHLD ignored or reaped", "[jobs]") {
+  for (const auto function : {SIG_IGN, &reap_all}) {
+    const Handler handler(SIGCHLD, function);
+    const LocalSite site;
+    CHECK(site.finish(site.start("", "exit 3")).exit_code == 3);
+    CHECK_FAILS(submit(FakeSite("exit 4").computer, {}, {"date"}), SchedulerError, "failed with status 4");
+  }
+}
+
+TEST_CASE("a timer does not cut the pauses short", "[jobs]") {
+  const FakeSite site(slurm_from_files);
+  site.folder.write("queue", Queued{"7", "RUNNING"}.row());
+  const Handler handler(SIGALRM, [](int) {});
+  itimerval timer{{0, 10000}, {0, 10000}};
+  REQUIRE(::setitimer(ITIMER_REAL, &timer, nullptr) == 0);
+  const JobState state = wait(site.computer, {"7"}, std::chrono::seconds(1));
+  timer = {};
+  ::setitimer(ITIMER_REAL, &timer, nullptr);
+  CHECK(state == JobState::running);
+  CHECK(site.programs().size() <= 10);
+}
+
+TEST_CASE("a job inherits no blocked or ignored signal, and no descriptor", "[jobs]") {
+  const LocalSite site;
+  const std::string lock = site.folder.write("lock", "");
+  JobId job;
+  {
+    const Handler handler(SIGINT, SIG_IGN);
+    const detail::Descriptor file(::open(lock.c_str(), O_RDONLY));
+    REQUIRE(::flock(file.number(), LOCK_EX) == 0);
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    job = site.start("", "grep 'Sig[IB]' /proc/self/status | grep -c '0000$' >part; mv part clean; sleep 60");
+    ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  }
+  CHECK(run({"flock", "--nonblock", lock, "true"}).ok());
+  Campaign::await_file("clean");
+  CHECK(read("clean") == "2\n");
+  CHECK(cancel(site.computer, job) == JobState::cancelled);
+}
+
+TEST_CASE("no child and no descriptor is left behind", "[jobs]") {
+  const auto descriptors = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+  };
+  const LocalSite site;
+  const auto before = descriptors();
+  site.finish(site.start("", "true"));
+  CHECK(descriptors() == before);
+  CHECK(::waitpid(-1, nullptr, WNOHANG) == -1);
+}
+
+}  // namespace
+}  // namespace test
