@@ -61,7 +61,7 @@ TEST_CASE("several jobs are a table or JSON", "[jobs]") {
   site.folder.write("queue", Queued{"8", "FAILED", "768", "7", "2"}.row() + Queued{"9", "RUNNING"}.row());
   CHECK(with_stand_ins(site, "jobmeta status slurm 9 7").checked() ==
         "ID  NAME  STATE    EXIT  FAILED  WHY          OUTPUT\n"
-        "9   a|b   running  -     -       -            /x/slurm-9.out\n"
+        "9   a|b   running  -     -       RUNNING      /x/slurm-9.out\n"
         "7   a|b   failed   3     2       exit code 3  /x/slurm-7_2.out\n");
   const auto reports =
       nlohmann::json::parse(with_stand_ins(site, "jobmeta status slurm 6 7 --json").checked());

@@ -112,9 +112,10 @@ TEST_CASE("local accepts a real machine's request, and says what it does not enf
   const LocalSite site;
   const char* request =
       "mpi=4 nodes=2 gpus_per_node=1 memory_per_node=2G queue=q account=a exclusive=true launcher=none";
-  CHECK_HAS(site.computer.script(settings(request)),
-            "# not enforced: nodes=2\n# not enforced: gpus_per_node=1\n# not enforced: memory_per_node=2G\n"
-            "# not enforced: queue=q\n# not enforced: account=a\n");
+  CHECK_HAS(
+      site.computer.script(settings(request)),
+      "# nodes (not enforced): 2\n# gpus_per_node (not enforced): 1\n# memory_per_node (not enforced): 2G\n"
+      "# queue (not enforced): q\n# account (not enforced): a\n# exclusive (not enforced)\n");
   CHECK(site.finish(site.start(request, "true")).state == JobState::completed);
 }
 

@@ -71,6 +71,20 @@ TEST_CASE("only the variables that would overrule a directive are taken away", "
   CHECK(site.file("seen") == "SBATCH_ACCOUNT=b\n");
 }
 
+TEST_CASE("a job that would run nothing is refused", "[jobs]") {
+  const FakeSite site(slurm_from_files);
+  for (const char* scheduler : {"slurm", "pbspro", "torque", "lsf", "sge", "flux", "local"}) {
+    CAPTURE(scheduler);
+    const Computer computer({.scheduler = scheduler,
+                             .submitter = "sbatch",
+                             .extra = "module load gcc",
+                             .connection = site.computer.options().connection});
+    CHECK_FAILS(submit(computer, settings("time=1m")), ValueError, "would run nothing");
+  }
+  CHECK(site.programs().empty());
+  CHECK(submit(FakeSite(slurm_from_files, {.extra = "./solver"}).computer).id == "7");
+}
+
 TEST_CASE("a refused submission carries the scheduler's words and is not repeated", "[jobs]") {
   const SchedulerError refusal = submission_error("echo 'invalid partition' >&2; exit 255");
   CHECK(refusal.what() == std::string("sbatch on site failed with status 255: invalid partition"));

@@ -93,9 +93,13 @@ inline JobId submit_script(const Computer& computer, std::string_view script) {
   return *job;
 }
 
-/// Submits `computer.script(settings, command)`.
+/// Submits `computer.script(settings, command)`. Throws ValueError if that would run nothing.
 inline JobId submit(const Computer& computer, const Settings& settings = {}, const Command& command = {}) {
-  return submit_script(computer, computer.script(settings, command));
+  const std::string script = computer.script(settings, command);
+  if (command.empty() && !computer.runs_something(settings)) {
+    throw ValueError("the job would run nothing: give it a command, which on the command line goes after --");
+  }
+  return submit_script(computer, script);
 }
 
 }  // namespace jobmeta::inline v0_2

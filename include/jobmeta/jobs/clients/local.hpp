@@ -54,7 +54,7 @@ inline Command interpreter_of(std::string_view script) {
 class Client : public JobClient {
  public:
   std::optional<SeenId> read_id(std::string_view line) const override {
-    if (!skip(line, "Started local job ") || !is_job_id(line)) return std::nullopt;
+    if (!skip(line, "Started local job ") || !detail::is_job_id(line)) return std::nullopt;
     return SeenId{{std::string(line)}};
   }
 

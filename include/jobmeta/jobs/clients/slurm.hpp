@@ -14,6 +14,8 @@
 #include "jobmeta/jobs/clients/detail/answers.hpp"
 #include "jobmeta/jobs/clients/detail/slurm_record.hpp"
 #include "jobmeta/jobs/clients/detail/slurm_submission.hpp"
+#include "jobmeta/script/dialects/overruling.hpp"
+#include "jobmeta/script/dialects/slurm.hpp"
 
 namespace jobmeta::inline v0_2::detail::slurm {
 
@@ -57,7 +59,7 @@ class Client : public JobClient {
   std::optional<SeenId> read_id(std::string_view line) const override {
     const bool is_sure = skip(line, "Submitted batch job ");
     JobId job{std::string(take_while(line, decimal_digits))};
-    if (skip(line, is_sure ? " on cluster " : ";") && is_job_id(line)) job.cluster = line;
+    if (skip(line, is_sure ? " on cluster " : ";") && detail::is_job_id(line)) job.cluster = line;
     if (job.id.empty() || (!is_sure && !line.empty() && !job.cluster)) return std::nullopt;
     return SeenId{job, is_sure};
   }
@@ -76,7 +78,7 @@ class Client : public JobClient {
   Invocation submit_command(const Command& submitter, std::string_view script) const override {
     // SBATCH_WAIT would hold back the id. The others describe a job in which we may be running.
     Invocation invocation{.command = submitter, .unset = {"SBATCH_WAIT", "SLURM_ARRAY_*", "SLURM_MEM_PER_*"}};
-    extend(invocation.unset, overruling_variables(script));
+    extend(invocation.unset, overruling_variables(dialects::slurm(), script));
     return invocation;
   }
 

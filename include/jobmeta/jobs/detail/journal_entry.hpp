@@ -36,7 +36,7 @@ inline std::optional<std::chrono::sys_seconds> parse_epoch(std::string_view text
   return std::chrono::sys_seconds(std::chrono::seconds(*seconds));
 }
 
-inline std::optional<std::string> unless_empty(std::string_view text) {
+inline std::optional<std::string> if_any(std::string_view text) {
   return text.empty() ? std::nullopt : std::optional<std::string>(text);
 }
 
@@ -129,8 +129,8 @@ class JournalReader {
     JobPlan plan{.elements = Indices::parse(fields[3]),
                  .must_succeed = command_words(fields[5]),
                  .must_fail = command_words(fields[6]),
-                 .output = unless_empty(fields[7]),
-                 .error = unless_empty(fields[8])};
+                 .output = if_any(fields[7]),
+                 .error = if_any(fields[8])};
     if (const auto limit = parse_integer<int>(fields[4])) plan.time_limit = std::chrono::seconds(*limit);
     entries_.push_back({std::string(line.token), line.time, JobId::parse(fields[1]), std::string(fields[2]),
                         std::move(plan)});

@@ -53,7 +53,7 @@ class History {
   void queue(const Line& line) {
     waiting_ = {.id = {std::string(line[0])},
                 .state = JobState::pending,
-                .name = unless_empty(line[3]),
+                .name = if_any(line[3]),
                 .output = std::string(line[6]),
                 .error = std::string(line[7])};
     elements_ = Indices::parse(line[4]);

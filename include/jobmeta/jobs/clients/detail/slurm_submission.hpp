@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,33 +12,6 @@
 
 // What a submission to Slurm asks for.
 namespace jobmeta::inline v0_2::detail::slurm {
-
-/// SBATCH_ variables beat the script, so those that would overrule one of its directives are taken away.
-inline std::vector<std::string> overruling_variables(std::string_view script) {
-  struct Option {
-    std::string_view variable, long_form, short_form;
-  };
-  constexpr auto options = std::to_array<Option>({{"PARTITION", "--partition", "-p"},
-                                                  {"ACCOUNT", "--account", "-A"},
-                                                  {"TIMELIMIT", "--time", "-t"},
-                                                  {"JOB_NAME", "--job-name", "-J"},
-                                                  {"OUTPUT", "--output", "-o"},
-                                                  {"ERROR", "--error", "-e"},
-                                                  {"ARRAY_INX", "--array", "-a"},
-                                                  {"MEM_PER_NODE", "--mem", "--mem"},
-                                                  {"GRES", "--gres", "--gres"},
-                                                  {"QOS", "--qos", "-q"},
-                                                  {"CONSTRAINT", "--constraint", "-C"},
-                                                  {"RESERVATION", "--reservation", "--reservation"}});
-  const std::vector<std::string> words = submitted_words({.script = script}, "#SBATCH");
-  std::vector<std::string> variables;
-  for (const Option& option : options) {
-    if (!option_values(words, {option.long_form, option.short_form}).empty()) {
-      variables.push_back(cat({"SBATCH_", option.variable}));
-    }
-  }
-  return variables;
-}
 
 inline JobPlan plan_of(const Submission& submission) {
   const std::vector<std::string> words = submitted_words(submission, "#SBATCH");
