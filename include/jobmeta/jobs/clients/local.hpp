@@ -13,6 +13,7 @@
 #include "jobmeta/jobs/clients/detail/fields.hpp"
 #include "jobmeta/jobs/clients/detail/local_code.hpp"
 #include "jobmeta/jobs/clients/detail/local_log.hpp"
+#include "jobmeta/jobs/clients/detail/local_supervisor.hpp"
 
 namespace jobmeta::inline v0_2::detail::local {
 

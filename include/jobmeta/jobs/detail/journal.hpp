@@ -15,6 +15,30 @@
 
 namespace jobmeta::inline v0_2::detail {
 
+/// Comes before each of the journal's commands, and gets the journal's name and the site's code as arguments.
+inline constexpr std::string_view journal_code = R"bash(
+folder=~/.local/state/jobmeta/$1 site_code=$2
+umask 077
+shopt -s nullglob
+export LC_ALL=C
+printf -v now '%(%s)T' -1
+printf -v log '%s/%(%Y-%m)T.%s.log' "$folder" -1 "${HOSTNAME//\//}"
+site() {
+  local name
+  name=$(eval "$site_code" 2>/dev/null)
+  name=${name%%$'\n'*}
+  echo "${name:-$HOSTNAME}"
+}
+# A month's first line is the time to forget what has not changed for a month.
+start_log() { [ -e "$log" ] || find "$folder" -type f -mtime +31 -delete; }
+collect() {
+  local files=("$folder"/inbox/*.end)
+  ((${#files[@]})) || return 0
+  start_log
+  printf '%s\0' "${files[@]}" | xargs -0 cat >>"$log" && printf '%s\0' "${files[@]}" | xargs -0 rm -f
+}
+)bash";
+
 /// What we remember of jobs for when the scheduler does not, in ~/.local/state/jobmeta on the scheduler's
 /// side.
 ///
@@ -68,7 +92,9 @@ printf '%s\n' "$now" "$folder/inbox" "$PWD"
 site
 printf '%s\n' "$now"
 collect
-grep -ahFf - "$folder"/*.log /dev/null | cut -f 1 | grep -ahFf - "$folder"/*.log "$folder"/inbox/*.end /dev/null
+# The lines of a submission have the job; all others have only its token.
+files=("$folder"/*.log /dev/null)
+grep -ahF -f - "${files[@]}" | cut -f 1 | grep -ahF -f - "${files[@]}"
 )bash",
                                      patterns);
     std::string_view text = result.output;
@@ -84,33 +110,10 @@ grep -ahFf - "$folder"/*.log /dev/null | cut -f 1 | grep -ahFf - "$folder"/*.log
   }
 
  private:
-  static constexpr std::string_view common_code = R"bash(
-umask 077
-shopt -s nullglob
-export LC_ALL=C
-printf -v now '%(%s)T' -1
-printf -v log '%s/%(%Y-%m)T.%s.log' "$folder" -1 "${HOSTNAME//\//}"
-site() {
-  local name
-  name=$(eval "$site_code" 2>/dev/null)
-  name=${name%%$'\n'*}
-  echo "${name:-$HOSTNAME}"
-}
-# A month's first line is the time to forget what has not changed for a month.
-start_log() { [ -e "$log" ] || find "$folder" -type f -mtime +31 -delete; }
-collect() {
-  local files=("$folder"/inbox/*.end)
-  ((${#files[@]})) || return 0
-  start_log
-  printf '%s\0' "${files[@]}" | xargs -0 cat >>"$log" && printf '%s\0' "${files[@]}" | xargs -0 rm -f
-}
-)bash";
-
   ProgramResult run(std::string_view code, std::string_view input = {}) {
-    return shell_.run_code("the journal of jobs",
-                           cat({"folder=~/.local/state/jobmeta/", shell_quote(traits_.journal),
-                                " site_code=", shell_quote(traits_.site_code), common_code, code}),
-                           input);
+    return shell_.run_code(
+        "the journal of jobs",
+        cat({"set -- ", shell_command({traits_.journal, traits_.site_code}), journal_code, code}), input);
   }
 
   Shell& shell_;
