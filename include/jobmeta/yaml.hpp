@@ -62,6 +62,10 @@ class YamlEvents final : public YAML::EventHandler {
       out_.fail(cat({excerpt(text), " is not UTF-8; save the file in that encoding"}));
     }
     if (tag == "!" && source_.has_bare_mark(offset(mark))) out_.fail("text that starts with ! needs quotes");
+    if (source_.has_unicode_line_break(offset(mark), text)) {
+      out_.fail(
+          R"(YAML's versions read U+0085, U+2028 and U+2029 differently; write \N, \L or \P in double quotes)");
+    }
     const YamlTag meaning = read_tag(tag, {YamlTag::text, YamlTag::typed, YamlTag::null});
     if (expects_key()) return add_key(mark, meaning, anchor, text);
     start_value(anchor);

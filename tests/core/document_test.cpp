@@ -108,6 +108,11 @@ TEST_CASE("only UTF-8 comes out of a YAML file", "[core]") {
   CHECK_FAILS(outline_of<Yaml>("a: \xc0\xaf"), InputError, "is not UTF-8");
 }
 
+TEST_CASE("a line break that only YAML 1.1 knows is refused", "[core]") {
+  CHECK_FAILS(outline_of<Yaml>("a: 1\nb: 'x\u2028  y'"), InputError, "f:2: YAML's versions read");
+  CHECK(outline_of<Yaml>("b: \"x\\L  y\"") == "{b=x\u2028  y}");
+}
+
 TEST_CASE("a YAML null tells how it was written", "[core]") {
   const auto spelling = [](const std::string& text) -> std::string {
     const Document document = Yaml::parse(text, "f");

@@ -115,6 +115,14 @@ class YamlSource {
     return rest.empty() || !contains("'\"|>", rest.front());
   }
 
+  /// Whether the scalar at `offset`, read as `text`, has one of the Unicode line breaks of YAML 1.1 and then
+  /// the indentation that PyYAML puts after it. yaml-cpp follows YAML 1.2, and keeps those spaces as text.
+  bool has_unicode_line_break(std::size_t offset, std::string_view text) const {
+    const std::string_view rest = without_anchor(from(offset));
+    if (rest.empty() || !contains("'|>", rest.front())) return false;
+    return contains(text, "\xC2\x85 ") || contains(text, "\xE2\x80\xA8 ") || contains(text, "\xE2\x80\xA9 ");
+  }
+
  private:
   std::string_view from(std::size_t offset) const {
     return is_wide_ ? "" : text_.substr(std::min(offset, text_.size()));
