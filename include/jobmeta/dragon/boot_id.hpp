@@ -30,12 +30,11 @@ namespace dragon {
 [[nodiscard]] constexpr std::uint64_t host_id_from_boot_id(TextView boot_id) {
   // Dragon folds the last 16 digits in base 17, and counts a to f as 0 to 5.
   constexpr std::size_t kept = 16;
-  const std::string_view text = detail::trim(boot_id);
   std::uint64_t host_id = 0;
   std::uint64_t weight = 1;
   std::size_t digits = 0;
-  for (auto next = text.rbegin(); next != text.rend(); ++next) {
-    const char c = detail::to_lower(*next);
+  for (std::string_view rest = detail::trim(boot_id); !rest.empty(); rest.remove_suffix(1)) {
+    const char c = detail::to_lower(rest.back());
     if (c == '-') continue;
     if (!detail::is_digit(c) && (c < 'a' || c > 'f')) detail::boot_id_is_malformed(boot_id);
     if (digits < kept) host_id += weight * static_cast<std::uint64_t>(c - (detail::is_digit(c) ? '0' : 'a'));
