@@ -143,7 +143,10 @@ class JournalReader {
     const bool is_copy =
         !fields[0].empty() && client.address(fields[0]).job != client.address(entry.id.id).job;
     if (!status || is_copy) return;
-    entry.endings[index_in(fields[1])] = {*status, fields[3] == "yes", parse_epoch(fields[4]), line.time};
+    const Ending ending{*status, fields[3] == "yes", parse_epoch(fields[4]), line.time};
+    // The files of a job's several runs may have been collected in any order.
+    Ending& latest = entry.endings.try_emplace(index_in(fields[1]), ending).first->second;
+    if (ending.ended >= latest.ended) latest = ending;
   }
 
   std::vector<JournalEntry> entries_;

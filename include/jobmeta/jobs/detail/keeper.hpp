@@ -27,23 +27,22 @@ exec 9< <(
 read -r -u 9 script
 inbox=$1 token=$2 job=$3 index=$4 stopped=''
 printf -v started '%(%s)T' -1
-record() {
-  local file=$inbox/$token.$index.$$
-  printf '%s\tended\t%(%s)T\t%s\t%s\t%s\t%s\t%s\t\n' "$token" -1 "$job" "$index" "$1" "$stopped" "$started" \
-    >"$file.part" && mv "$file.part" "$file.end"
-} 2>/dev/null
+file=$inbox/$token.$index.$$
+ending() { printf '%s\tended\t%(%s)T\t%s\t%s\t%s\t%s\t%s\t\n' "$token" -1 "$job" "$index" "$1" "$2" "$started"; }
 # A signal that was sent to all of the job's processes ends the witness too, and must not reach the script twice.
 start_witness() {
   exec 6> >(read -r)
   witness=$!
 }
 pass_on() {
+  # SIGKILL may follow before a program could start. The final record, whose name sorts later, overrules this.
+  [ "$1" != TERM ] || ending 143 yes >"$file.early.end"
   sleep 0.2
   if kill -0 "$witness"; then
     kill "-$1" "$script"
   else
     start_witness
-    [ "$1" != TERM ] || { stopped=yes; record 143; }
+    [ "$1" != TERM ] || stopped=yes
   fi
 } 2>/dev/null
 start_witness
@@ -52,7 +51,7 @@ for signal in "${jobmeta_signals[@]}"; do
   trap "pass_on $signal" "$signal"
 done
 read -r -u 9 status || exit 1
-record "$status"
+{ ending "$status" "$stopped" >"$file.part" && mv "$file.part" "$file.end"; } 2>/dev/null
 if [ "$stopped" ] && [ "$status" = 143 ]; then trap - TERM; kill $$; fi
 exit "$status"
 )bash";
