@@ -59,8 +59,8 @@ inline Inquiry::Dossiers await_leaving(Inquiry& inquiry, Inquiry::Dossiers jobs,
 }  // namespace detail
 
 /// Cancels the jobs with one command, and returns their reports in the order given: `cancelled`, or how a job
-/// had already ended, or its present state if it is still there after ten seconds. Throws SchedulerError if
-/// the scheduler refused.
+/// had already ended, or its present state if it is still there after the client's `cancel_delay`. Throws
+/// SchedulerError if the scheduler refused.
 inline std::vector<JobReport> cancel_all(const Computer& computer, const std::vector<JobId>& jobs,
                                          const WaitClock& clock = {}) {
   detail::Inquiry inquiry(computer);
@@ -76,8 +76,9 @@ inline std::vector<JobReport> cancel_all(const Computer& computer, const std::ve
   const auto complaint = detail::send_cancellation(inquiry, targets);
   // Among several jobs, a complaint may be only about one that has just ended by itself.
   const bool was_refused = complaint && targets.size() == 1;
-  const auto left =
-      detail::await_leaving(inquiry, targets, std::chrono::seconds(was_refused ? 0 : 10), clock);
+  const auto left = detail::await_leaving(
+      inquiry, targets, was_refused ? std::chrono::seconds(0) : inquiry.site().client->traits().cancel_delay,
+      clock);
   if (complaint && !left.empty()) {
     detail::note_cancellation(inquiry, left, false);
     throw SchedulerError(*complaint);

@@ -91,6 +91,12 @@ struct ClientTraits {
 
   /// How long a job that has left the queue may take to show in the records or the journal.
   std::chrono::seconds record_delay{5};
+
+  /// How long a job that was cancelled may take to leave the queue.
+  std::chrono::seconds cancel_delay{10};
+
+  /// If the queue does not name a job's output files, the journal is read even for the jobs that it settles.
+  bool queue_has_paths = true;
 };
 
 /// How a scheduler's jobs are submitted, asked about and cancelled. A client runs nothing and keeps no state:

@@ -58,11 +58,7 @@ class Client : public JobClient {
   }
 
   std::vector<JobRecord> read_queue(const JobQuery& query, const ProgramResult& result) const override {
-    check_answer(result, {"JobID "}, "ERROR");
-    // Flux succeeds if it could tell of any job, and gives a line to each of the others.
-    for (const std::string_view line : split(result.errors, "\r\n")) {
-      if (line.starts_with("rpc: ")) throw unreadable(result);
-    }
+    check_answer(result, {"JobID "}, "rpc: ");
     const bool has_words = std::any_of(query.ids.begin(), query.ids.end(), is_words);
     std::vector<JobRecord> records;
     for (const Fields& row : read_rows(result.output)) {
@@ -75,14 +71,16 @@ class Client : public JobClient {
   }
 
   Invocation cancel_command(const JobQuery& query) const override {
-    constexpr const char* code = R"sh(text=$(flux cancel "$@" 2>&1) && exit
+    constexpr const char* code = R"bash(text=$(flux cancel "$@" 2>&1) && exit
 printf '%s\n' "$text" >&2
 outer=$(printf '%s\n' "$text" | sed -n 's/.* \([^ ]*\): unknown job id$/\1/p')
-[ -n "$outer" ] && exec flux --parent cancel $outer)sh";
+[ -n "$outer" ] && printf '%s\n' "$outer" | xargs flux --parent cancel)bash";
     return asking(with_ids({"sh", "-c", code, "flux"}, query), "flux");
   }
 
-  ClientTraits traits() const override { return {.journal = "flux", .keeps_exit_status = false}; }
+  ClientTraits traits() const override {
+    return {.journal = "flux", .keeps_exit_status = false, .queue_has_paths = false};
+  }
 
  private:
   static std::optional<std::string> known_path(std::string path, const JobId& job, bool is_moved) {

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
+#include <cstddef>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,96 +51,79 @@ class Client : public JobClient {
 
   Invocation queue_command(const JobQuery& query) const override {
     // qstat's own -u changes PBS Pro's format.
-    constexpr const char* of_user = R"sh(ids=$(qselect -u "$(id -un)") || exit
-[ -z "$ids" ] || printf '%s\n' "$ids" | xargs qstat -f -t -E -t)sh";
-    return query.ids.empty() ? asking({"sh", "-c", of_user}) : full_status({"qstat"}, query);
-  }
-
-  /// To Torque, -x means XML, in which no record is found.
-  std::optional<Invocation> records_command(const JobQuery& query) const override {
-    return full_status({"qstat", "-x"}, query);
+    constexpr const char* of_user = R"bash(ids=$(qselect -u "$(id -un)") || exit
+[ -z "$ids" ] || printf '%s\n' "$ids" | xargs qstat -f -t -E -t)bash";
+    if (query.ids.empty()) return asking({"sh", "-c", of_user});
+    const Command by_id = full_status({"qstat"}, query);
+    return asking(is_too_many_for_torque(query) ? for_kind_of_site(by_id, {"qstat", "-f", "-t"}) : by_id);
   }
 
   std::vector<JobRecord> read_queue(const JobQuery& query, const ProgramResult& result) const override {
-    const std::vector<Status> statuses = read_statuses(result);
-    const Phrases absences{"Unknown Job Id", "Job has finished", "not configured to maintain job history"};
-    check_answer(result, absences, "qstat:");
-    // The exit status is the low byte of an error's number, which can be 0.
-    const bool is_explained = query.ids.empty() || has_any(result.errors, absences) || result.says("<Data>");
-    if (statuses.empty() && !is_explained) throw unreadable(result);
-    const std::set<std::string> gone = gone_jobs(query, statuses);
-    std::vector<JobRecord> records;
-    for (const Status& status : statuses) {
-      if (status.id.is_array()) continue;  // Its exit status is only that of the last element to end.
-      JobRecord& record = records.emplace_back(record_of(status));
-      const auto is_gone = [&](const std::string& job) {
-        const Id parent = *Id::parse(job);
-        return parent.server == status.id.server && gone.contains(std::string(parent.number));
-      };
-      // PBS Pro goes on holding a job for one that was deleted before it started.
-      if (status.is_pro() && std::any_of(record.waits_for.begin(), record.waits_for.end(), is_gone)) {
-        mark_stuck(record, JobReason::dependency);
-      }
-    }
+    std::vector<JobRecord> records = read_records(query, result);
+    const bool must_answer = !query.ids.empty() && !is_too_many_for_torque(query);
+    if (must_answer && records.empty() && !contains(result.errors, "qstat:")) throw unreadable(result);
     return records;
+  }
+
+  /// Torque has no records beside its queue, but its summary of the queue tells which elements an array has.
+  std::optional<Invocation> records_command(const JobQuery& query) const override {
+    const auto is_array = [](const std::string& id) { return contains(id, "[]"); };
+    const bool has_array = std::any_of(query.ids.begin(), query.ids.end(), is_array);
+    return asking(for_kind_of_site(full_status({"qstat", "-x"}, query),
+                                   has_array ? Command{"qstat", "-f"} : Command{"true"}));
+  }
+
+  std::vector<JobRecord> read_records(const JobQuery& query, const ProgramResult& result) const override {
+    check_answer(result, {"Unknown Job Id", "Job has finished", "not configured to maintain job history"},
+                 "qstat:");
+    return records_of(query, read_statuses(result));
   }
 
   Invocation cancel_command(const JobQuery& query) const override { return {with_ids({"qdel"}, query)}; }
 
   ClientTraits traits() const override {
-    // Torque forgets an array's elements one by one.
+    // Torque's queue forgets an array's elements one by one.
     return {.journal = "pbs",
             .index_variables = {"PBS_ARRAY_INDEX", "PBS_ARRAYID"},
             .id_variables = {"PBS_JOBID"},
-            .records_have_every_element = true};
-  }
-
- protected:
-  static Invocation asking(const Command& command) {
-    return {.command = command, .unset = {"PBS_QSTAT_*"}, .set = {"TZ=UTC0"}, .name = "qstat"};
+            .records_have_every_element = true,
+            .cancel_delay = std::chrono::seconds(30)};
   }
 
  private:
-  static Invocation full_status(Command command, const JobQuery& query) {
+  /// A site is Torque's if it has a program that PBS Pro lacks.
+  virtual Command for_kind_of_site(const Command& pro, const Command& torque) const {
+    Command command{"sh", "-c",
+                    cat({"command -v qchkpt >/dev/null && exec ", join(torque, " "), R"(; exec "$@")"}),
+                    "qstat"};
+    extend(command, pro);
+    return command;
+  }
+
+  /// Torque's qstat leaves a connection open for each job that it does not find, and has only ten. So past
+  /// that it is asked for the whole queue, unless a job is on another server.
+  static bool is_too_many_for_torque(const JobQuery& query) {
+    constexpr std::size_t most = 8;
+    const auto is_elsewhere = [](const std::string& id) { return contains(id, '@'); };
+    return query.ids.size() > most && std::none_of(query.ids.begin(), query.ids.end(), is_elsewhere);
+  }
+
+  static Command full_status(Command command, const JobQuery& query) {
     extend(command, {"-f", "-t"});
     // With -E, PBS Pro makes one request for all the jobs, and not one for each. Torque's -E takes a value,
     // for which the second -t stands, and which its server ignores.
     if (query.ids.size() > 1) extend(command, {"-E", "-t"});
-    return asking(with_ids(command, query));
+    return with_ids(command, query);
   }
 
-  /// The numbers of the jobs that were asked for and have left the queue.
-  static std::set<std::string> gone_jobs(const JobQuery& query, const std::vector<Status>& statuses) {
-    std::set<std::string> gone;
-    for (const std::string& text : query.ids) {
-      if (const auto id = Id::parse(text); id && !id->element) gone.emplace(id->number);
-    }
-    for (const Status& status : statuses) {
-      if (status["job_state"] != "F") gone.erase(std::string(status.id.number));
-    }
-    return gone;
+  static Invocation asking(const Command& command) {
+    return {.command = command, .unset = {"PBS_QSTAT_*"}, .set = {"TZ=UTC0"}, .name = "qstat"};
   }
 };
 
-/// Torque has no records beside its queue, but its summary of the queue tells which elements an array has.
+/// The same where the site is known to be Torque's.
 class TorqueClient : public Client {
- public:
-  std::optional<Invocation> records_command(const JobQuery& query) const override {
-    const auto is_array = [](const std::string& id) { return contains(id, "[]"); };
-    if (std::none_of(query.ids.begin(), query.ids.end(), is_array)) return std::nullopt;
-    return asking({"qstat", "-f"});
-  }
-
-  std::vector<JobRecord> read_records(const JobQuery& /*query*/, const ProgramResult& result) const override {
-    result.check();
-    std::vector<JobRecord> records;
-    for (const Status& status : read_statuses(result)) {
-      if (!status.id.is_array() || !status.attributes.has("job_array_request")) continue;
-      records.push_back(
-          {.report = {.id = {status.id.whole()}}, .elements = Indices::parse(status["job_array_request"])});
-    }
-    return records;
-  }
+  Command for_kind_of_site(const Command& /*pro*/, const Command& torque) const override { return torque; }
 };
 
 }  // namespace jobmeta::inline v0_2::detail::pbs

@@ -45,11 +45,11 @@ class Client : public JobClient {
   /// An option overrules the same one in a file of defaults. Any -q or -l hides the jobs that fit no queue,
   /// so each is given only to undo one from such a file.
   Invocation queue_command(const JobQuery& query) const override {
-    const std::string code = cat({"common=", common_folder, R"sh(
+    const std::string code = cat({"common=", common_folder, R"bash(
 defaults=$(cat "$common/sge_qstat" ~/.sge_qstat 2>/dev/null | sed 's/#.*//')
 case $defaults in *-q\ *) set -- "$@" -q '*' ;; esac
 case $defaults in *-l\ *) set -- "$@" -l 'h=*' ;; esac
-exec qstat "$@")sh"});
+qstat "$@")bash"});
     return asking("qstat", code, {"-xml", "-r", "-s", "prs", "-u", query.ids.empty() ? "$user" : "*"});
   }
 
@@ -60,12 +60,12 @@ exec qstat "$@")sh"});
   /// qacct takes one job or all, and reads its whole file either way. -m leaves out the tasks that a job
   /// started on other hosts. Where there is no -m, their records say what they are.
   std::optional<Invocation> records_command(const JobQuery& query) const override {
-    const std::string code = R"sh([ "$1" = -j ] || set -- -o "$(id -un)" "$@" -j
+    const std::string code = R"bash([ "$1" = -j ] || set -- -o "$(id -un)" "$@" -j
 text=$(qacct -m "$@" 2>&1)
 status=$?
 case $status:$text in [!0]*usage:*) exec qacct "$@" ;; esac
 printf '%s\n' "$text"
-exit $status)sh";
+exit $status)bash";
     Command options;
     if (query.ids.size() == 1) options = {"-j", address(query.ids[0]).job};
     // This also leaves out an older job of the same number. The margin is for the nodes' clocks.
@@ -85,7 +85,8 @@ exit $status)sh";
             .id_variables = {"JOB_ID"},
             .site_code =
                 cat({"common=", common_folder, R"sh(; echo "$common on $(cat "$common/act_qmaster")")sh"}),
-            .record_delay = std::chrono::minutes(1)};
+            .record_delay = std::chrono::minutes(1),
+            .queue_has_paths = false};
   }
 
  private:

@@ -143,7 +143,10 @@ class Inquiry {
   /// The rest of a round, after the queue has answered.
   void complete(const Dossiers& jobs, const Dossiers& watched) {
     Dossiers open_jobs = jobs;
-    std::erase_if(open_jobs, [](const Dossier* job) { return job->is_settled_by_scheduler(); });
+    std::erase_if(open_jobs, [this](const Dossier* job) {
+      const bool lacks_paths = !traits_.queue_has_paths && !job->entry;
+      return job->is_settled_by_scheduler() && !lacks_paths;
+    });
     read_journal(open_jobs);
     std::erase_if(open_jobs, [](const Dossier* job) {
       return job->is_active_in_queue() || job->is_settled_by_scheduler();

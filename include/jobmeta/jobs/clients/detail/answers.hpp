@@ -30,14 +30,13 @@ inline bool says_any(const ProgramResult& result, Phrases phrases) {
 }
 
 /// Throws unless the program succeeded, or failed only for want of some jobs, which it says in one of the
-/// `harmless` phrases. Its other complaints are the lines with `mark`; the rest may be a site's banner.
-inline void check_answer(const ProgramResult& result, Phrases harmless, std::string_view mark) {
-  if (result.ok()) return;
-  bool is_explained = has_any(result.errors, harmless) || has_any(result.output, harmless);
+/// `absences`. Its other complaints are the lines that start with `mark`; the rest may be a site's banner.
+/// They count whatever the exit status, which can be 0 if another job was found.
+inline void check_answer(const ProgramResult& result, Phrases absences, std::string_view mark) {
   for (const std::string_view line : split(result.errors, "\n")) {
-    if (contains(line, mark) && !has_any(line, harmless)) is_explained = false;
+    if (line.starts_with(mark) && !has_any(line, absences)) throw SchedulerError(result.failure());
   }
-  if (!is_explained) result.check();
+  if (!has_any(result.errors, absences) && !has_any(result.output, absences)) result.check();
 }
 
 inline SchedulerError unreadable(const ProgramResult& result) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -49,20 +50,24 @@ inline std::optional<JobReason> reason_of(std::span<const Verdict> verdicts, int
 /// The exit status of a job whose shell was ended by signal N is this plus N.
 inline constexpr int after_signal = 256;
 
+// PBS Pro's substates of a job that has ended.
+inline constexpr std::string_view terminated = "91";
+inline constexpr std::string_view finished = "92";
+inline constexpr std::string_view failed = "93";
+
 /// Why the server deleted a job that has ended, if it did.
 inline std::optional<JobReason> deletion(const Status& status, std::optional<int> code) {
-  const bool never_ran = !status.has_started();
+  const bool never_ran = !code && !status.has_started();
   if (status.is_pro()) {
-    if (status["substate"] == "91") return JobReason::cancelled;
-    if (!code && never_ran && contains(status["depend"], "after")) return JobReason::dependency;
-    return !code && never_ran ? std::optional(JobReason::cancelled) : std::nullopt;
+    if (status["substate"] == terminated) return JobReason::cancelled;
+    if (never_ran && contains(status["depend"], "after")) return JobReason::dependency;
+    return std::nullopt;
   }
   if (has_any(status["comment"], {"deleted as result of dependency", "deleted because its dependency"})) {
     return JobReason::dependency;
   }
-  // Torque's only trace of a deletion is the SIGTERM that ended the login shell around the script.
-  if (code == after_signal + 15 || (never_ran && code.value_or(0) >= 0)) return JobReason::cancelled;
-  return std::nullopt;
+  // The only trace of deleting a running job is the SIGTERM that ended the login shell around the script.
+  return never_ran || code == after_signal + SIGTERM ? std::optional(JobReason::cancelled) : std::nullopt;
 }
 
 inline void read_outcome(const Status& status, JobRecord& record) {
@@ -71,23 +76,21 @@ inline void read_outcome(const Status& status, JobRecord& record) {
     // It may have run or not. Only older releases tell in the comment; all call the others "finished".
     if (status["comment"] == "Subjob failed") report.state = JobState::failed;
     if (status["comment"] == "Subjob terminated") report.state = JobState::cancelled;
-    if (report.state == JobState::cancelled) report.reason = JobReason::cancelled;
     return;
   }
   const std::optional<int> code = parse_integer<int>(status.exit_status());
   record.is_understood = code || status.exit_status().empty();
-  if (code) {
-    if (*code < 0) {
-      report.state = JobState::failed;
-      report.reason = status.is_pro() ? reason_of(pro_verdicts, *code) : reason_of(torque_verdicts, *code);
-    } else if (status.has_started()) {
-      report.set_exit_status(*code > after_signal ? *code - after_signal + 128 : *code);
-    }
+  const std::optional<JobReason> deleted = deletion(status, code);
+  if (code && *code < 0) {
+    report.state = JobState::failed;
+    report.reason = status.is_pro() ? reason_of(pro_verdicts, *code) : reason_of(torque_verdicts, *code);
+  } else if (code && (status.has_started() || !deleted)) {
+    report.set_exit_status(*code > after_signal ? *code - after_signal + 128 : *code);
   }
-  if (const std::optional<JobReason> reason = deletion(status, code)) {
+  if (deleted) {
     report.state = JobState::cancelled;
-    report.reason = reason;
-  } else if (status.is_pro() && status["substate"] == "93") {
+    report.reason = deleted;
+  } else if (status.is_pro() && status["substate"] == failed) {
     report.state = JobState::failed;  // With no exit status if its node went down.
   }
 }
@@ -101,7 +104,7 @@ inline void read_state(const Status& status, JobRecord& record) {
     read_outcome(status, record);
   } else if (is_one_of("RESU")) {
     record.report.state = JobState::running;
-  } else if (state == "M" && status["substate"] == "92") {
+  } else if (state == "M" && status["substate"] == finished) {
     record.report.state = JobState::unknown;  // It was moved to another server, and has ended there.
   } else if (state == "H" && contains(status["comment"], "too many failed attempts to run") &&
              contains(status["Hold_Types"], 's')) {

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/jobs/client.hpp"
+#include "jobmeta/jobs/clients/detail/answers.hpp"
 #include "jobmeta/jobs/clients/detail/fields.hpp"
 #include "jobmeta/jobs/clients/detail/pbs_outcome.hpp"
 #include "jobmeta/jobs/clients/detail/pbs_status.hpp"
@@ -82,6 +86,42 @@ inline JobRecord record_of(const Status& status) {
     report.hosts = host_list(hosts);
   }
   return record;
+}
+
+/// The numbers of the jobs that were asked for and have left the queue.
+inline std::set<std::string_view> gone_jobs(const JobQuery& query, const std::vector<Status>& statuses) {
+  std::set<std::string_view> gone;
+  for (const std::string& text : query.ids) {
+    if (const auto id = Id::parse(text); id && !id->element) gone.insert(id->number);
+  }
+  for (const Status& status : statuses) {
+    if (status["job_state"] != "F") gone.erase(status.id.number);
+  }
+  return gone;
+}
+
+/// `statuses` are of one moment, so a job that waits for one that is gone is not about to be released.
+inline std::vector<JobRecord> records_of(const JobQuery& query, const std::vector<Status>& statuses) {
+  const std::set<std::string_view> gone = gone_jobs(query, statuses);
+  std::vector<JobRecord> records;
+  for (const Status& status : statuses) {
+    if (status.id.is_array()) {
+      // An array's own exit status is only that of the last element to end. Torque's lists its elements.
+      Indices elements = Indices::parse(status["job_array_request"]);
+      if (!elements.empty()) records.push_back({{.id = {status.id.whole()}}, std::move(elements)});
+      continue;
+    }
+    JobRecord& record = records.emplace_back(record_of(status));
+    const auto is_gone = [&](const std::string& job) {
+      const Id awaited = *Id::parse(job);
+      return awaited.server == status.id.server && gone.contains(awaited.number);
+    };
+    // PBS Pro goes on holding a job for one that was deleted before it started.
+    if (status.is_pro() && std::any_of(record.waits_for.begin(), record.waits_for.end(), is_gone)) {
+      mark_stuck(record, JobReason::dependency);
+    }
+  }
+  return records;
 }
 
 }  // namespace jobmeta::inline v0_2::detail::pbs

@@ -52,8 +52,10 @@ struct Status {
 
   [[nodiscard]] std::string_view operator[](std::string_view name) const { return attributes[name]; }
 
-  /// Every job of PBS Pro has a project, and none of Torque's.
-  [[nodiscard]] bool is_pro() const { return attributes.has("project"); }
+  /// Only Torque has this attribute, or this state.
+  [[nodiscard]] bool is_pro() const {
+    return !attributes.has("fault_tolerant") && attributes["job_state"] != "C";
+  }
 
   /// PBS Pro makes up an element that is yet to start or is gone, from the attributes of its array.
   [[nodiscard]] bool is_made_up() const { return is_pro() && id.element && !attributes.has("array_index"); }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,7 +10,6 @@
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/jobs/client.hpp"
-#include "jobmeta/jobs/clients/detail/answers.hpp"
 #include "jobmeta/jobs/clients/detail/fields.hpp"
 #include "jobmeta/script/formula/detail/unit_text.hpp"
 
@@ -96,7 +94,10 @@ inline JobRecord finished_job(const Fields& run) {
 }
 
 inline std::vector<JobRecord> finished_jobs(const ProgramResult& result) {
-  check_answer(result, {"not found", "no jobs running since startup"}, "qacct");
+  // A shell says "qacct: not found".
+  const bool has_none =
+      (result.says("error: job") && result.says("not found")) || result.says("no jobs running since startup");
+  if (!has_none) result.check();
   std::vector<JobRecord> records;
   for (const Fields& run : read_runs(result)) {
     // The tasks that a parallel job started on other hosts have records too.
