@@ -41,7 +41,7 @@ foreach(part script cli limits fuzz)
 endforeach()
 set_tests_properties(limits PROPERTIES LABELS unsanitized)  # A sanitizer's own memory is past any ulimit.
 
-file(GLOB jobs_sources CONFIGURE_DEPENDS jobs/*.cpp)
+file(GLOB jobs_sources CONFIGURE_DEPENDS jobs/*.cpp jobs/clients/*.cpp)
 jobmeta_add_tests(jobs ${jobs_sources})
 target_link_libraries(jobmeta_jobs_tests PRIVATE Threads::Threads)
 add_dependencies(jobmeta_jobs_tests jobmeta_cli launcher sweep)
