@@ -15,7 +15,7 @@ TEST_CASE("Flux runs the campaign, whatever the user's variables", "[flux]") {
 TEST_CASE("Flux's failures to launch are reported", "[flux]") {
   const WorkFolder folder;
   const Computer flux = built_in("flux");
-  CHECK_FAILS(submit(flux, settings("queue=none")), SchedulerError, "none");
+  CHECK_FAILS(submit(flux, settings("queue=none"), {"true"}), SchedulerError, "none");
   const auto reports = finish_all(flux, {submit(flux, settings("mpi=900"), {"true"}),
                                          submit(flux, settings("output=no/folder"), {"true"})});
   CHECK(outcome(reports[0]) == "failed launch_failure");
@@ -54,6 +54,17 @@ TEST_CASE("a Flux job can ask about itself, its own jobs and those beside it", "
       output_of(flux, settings("launcher=none"), {"sh", "-c", code, program("jobmeta"), beside.id});
   CHECK(output == "running\npending\ncancelled\n");
   CHECK(status(flux, beside) == JobState::cancelled);
+}
+
+TEST_CASE("a job that a Flux job submits to the parent instance outlives it", "[flux]") {
+  const WorkFolder folder;
+  const Computer flux = built_in("flux");
+  folder.write("outer.yaml", "scheduler: flux\nsubmitter: flux --parent batch\n");
+  const std::string id = output_of(flux, settings("launcher=none"),
+                                   {program("jobmeta"), "submit", "./outer.yaml", "--", "sleep", "600"});
+  const JobId job{split(id).at(0)};
+  CHECK(is_active(status(flux, job)));
+  CHECK(cancel(flux, job) == JobState::cancelled);
 }
 
 }  // namespace

@@ -26,16 +26,17 @@ TEST_CASE("PBS runs the campaign, whatever the user's variables", "[pbs]") {
 TEST_CASE("a template's #PBS lines get right answers at either kind of site", "[pbs]") {
   const WorkFolder folder;
   const std::string script = pbs_array_script("echo element $index; exit $((index == 2 ? 4 : 0))");
-  const Computer site = parse_template("#!/bin/bash\n#PBS -N sweep\n");
-  const auto reports = finish_all(
-      site,
-      {submit_script(site, script), submit_script(site, pbs_array_script("true")), submit(site), {"99999"}});
+  const Computer site = parse_template("#!/bin/bash\n#PBS -N sweep\ntrue\n");
+  std::vector<JobId> jobs{submit_script(site, script), submit_script(site, pbs_array_script("true")),
+                          submit(site)};
+  for (int i = 0; i < 20; ++i) jobs.push_back({cat({90000 + i})});  // More than Torque's qstat can miss.
+  const auto reports = finish_all(site, jobs);
   CHECK(outcome(reports[0]) == "failed exit_code 4 [2]");
   Campaign::await_file(reports[0].output.value_or("none"));
   CHECK_HAS(read(*reports[0].output), "element 2\n");
   CHECK(outcome(reports[1]) == "completed 0");
   CHECK(outcome(reports[2]) == "completed 0");
-  CHECK(outcome(reports[3]) == "unknown");
+  CHECK(outcome(reports.back()) == "unknown");
 }
 
 TEST_CASE("PBS tells where and when a job runs", "[pbs]") {

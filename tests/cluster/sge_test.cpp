@@ -66,7 +66,7 @@ TEST_CASE("Grid Engine runs an array and a chain", "[sge]") {
 TEST_CASE("Grid Engine's failures are reported", "[sge]") {
   const WorkFolder folder;
   const Computer sge = built_in("sge");
-  CHECK_FAILS(submit(sge, settings("queue=none")), SchedulerError, "unknown queue");
+  CHECK_FAILS(submit(sge, settings("queue=none"), {"true"}), SchedulerError, "unknown queue");
   CHECK(status(sge, {"999999"}) == JobState::unknown);
   CHECK(finish(sge, submit(sge, {}, {"sh", "-c", "exit 99"})) == JobState::failed);
   const Settings parallel = settings("mpi=2 parallel_environment=rr launcher=none");
