@@ -12,8 +12,8 @@
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/clients/detail/answers.hpp"
 #include "jobmeta/jobs/clients/detail/fields.hpp"
-#include "jobmeta/jobs/clients/detail/flux_id.hpp"
-#include "jobmeta/jobs/clients/detail/flux_record.hpp"
+#include "jobmeta/jobs/clients/detail/flux/id.hpp"
+#include "jobmeta/jobs/clients/detail/flux/record.hpp"
 #include "jobmeta/jobs/detail/options.hpp"
 
 namespace jobmeta::inline v0_2::detail::flux {

@@ -11,9 +11,9 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/clients/detail/fields.hpp"
-#include "jobmeta/jobs/clients/detail/local_code.hpp"
-#include "jobmeta/jobs/clients/detail/local_log.hpp"
-#include "jobmeta/jobs/clients/detail/local_supervisor.hpp"
+#include "jobmeta/jobs/clients/detail/local/code.hpp"
+#include "jobmeta/jobs/clients/detail/local/log.hpp"
+#include "jobmeta/jobs/clients/detail/local/supervisor.hpp"
 
 namespace jobmeta::inline v0_2::detail::local {
 

@@ -10,7 +10,7 @@
 #include "jobmeta/core/error.hpp"
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/clients/detail/answers.hpp"
-#include "jobmeta/jobs/clients/detail/lsf_record.hpp"
+#include "jobmeta/jobs/clients/detail/lsf/record.hpp"
 
 namespace jobmeta::inline v0_2::detail::lsf {
 

@@ -12,9 +12,9 @@
 #include "jobmeta/core/error.hpp"
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/clients/detail/answers.hpp"
-#include "jobmeta/jobs/clients/detail/pbs_plan.hpp"
-#include "jobmeta/jobs/clients/detail/pbs_record.hpp"
-#include "jobmeta/jobs/clients/detail/pbs_status.hpp"
+#include "jobmeta/jobs/clients/detail/pbs/plan.hpp"
+#include "jobmeta/jobs/clients/detail/pbs/record.hpp"
+#include "jobmeta/jobs/clients/detail/pbs/status.hpp"
 #include "jobmeta/script/dialects/detail/pbs.hpp"
 #include "jobmeta/script/formula/detail/unit_text.hpp"
 

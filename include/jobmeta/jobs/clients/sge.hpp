@@ -10,9 +10,9 @@
 #include "jobmeta/core/error.hpp"
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/clients/detail/answers.hpp"
-#include "jobmeta/jobs/clients/detail/sge_accounting.hpp"
-#include "jobmeta/jobs/clients/detail/sge_plan.hpp"
-#include "jobmeta/jobs/clients/detail/sge_queue.hpp"
+#include "jobmeta/jobs/clients/detail/sge/accounting.hpp"
+#include "jobmeta/jobs/clients/detail/sge/plan.hpp"
+#include "jobmeta/jobs/clients/detail/sge/queue.hpp"
 
 namespace jobmeta::inline v0_2::detail::sge {
 

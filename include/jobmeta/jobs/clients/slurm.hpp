@@ -12,8 +12,8 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/clients/detail/answers.hpp"
-#include "jobmeta/jobs/clients/detail/slurm_record.hpp"
-#include "jobmeta/jobs/clients/detail/slurm_submission.hpp"
+#include "jobmeta/jobs/clients/detail/slurm/record.hpp"
+#include "jobmeta/jobs/clients/detail/slurm/submission.hpp"
 #include "jobmeta/script/dialects/overruling.hpp"
 #include "jobmeta/script/dialects/slurm.hpp"
 

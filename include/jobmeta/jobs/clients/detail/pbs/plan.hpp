@@ -8,8 +8,8 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/clients/detail/fields.hpp"
-#include "jobmeta/jobs/clients/detail/pbs_record.hpp"
-#include "jobmeta/jobs/clients/detail/pbs_status.hpp"
+#include "jobmeta/jobs/clients/detail/pbs/record.hpp"
+#include "jobmeta/jobs/clients/detail/pbs/status.hpp"
 #include "jobmeta/jobs/detail/options.hpp"
 
 // What a submission to PBS Pro or Torque asked for.

@@ -10,7 +10,7 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/clients/detail/answers.hpp"
-#include "jobmeta/jobs/clients/detail/pbs_status.hpp"
+#include "jobmeta/jobs/clients/detail/pbs/status.hpp"
 
 // The state of a job on PBS Pro or Torque, and why it ended.
 namespace jobmeta::inline v0_2::detail::pbs {

@@ -12,8 +12,8 @@
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/clients/detail/answers.hpp"
 #include "jobmeta/jobs/clients/detail/fields.hpp"
-#include "jobmeta/jobs/clients/detail/pbs_outcome.hpp"
-#include "jobmeta/jobs/clients/detail/pbs_status.hpp"
+#include "jobmeta/jobs/clients/detail/pbs/outcome.hpp"
+#include "jobmeta/jobs/clients/detail/pbs/status.hpp"
 
 // The record of a job on PBS Pro or Torque.
 namespace jobmeta::inline v0_2::detail::pbs {

@@ -7,7 +7,7 @@
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/jobs/client.hpp"
-#include "jobmeta/jobs/clients/detail/slurm_text.hpp"
+#include "jobmeta/jobs/clients/detail/slurm/text.hpp"
 #include "jobmeta/jobs/detail/options.hpp"
 
 // What a submission to Slurm asks for.

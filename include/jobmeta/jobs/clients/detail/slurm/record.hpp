@@ -11,7 +11,7 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/clients/detail/answers.hpp"
-#include "jobmeta/jobs/clients/detail/slurm_text.hpp"
+#include "jobmeta/jobs/clients/detail/slurm/text.hpp"
 #include "jobmeta/jobs/detail/journal_entry.hpp"
 
 // A row of squeue or sacct, and the record that it makes.
