@@ -2,9 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <chrono>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <jobmeta/jobs/report.hpp>
@@ -27,43 +29,58 @@ inline std::string reports_table(const std::vector<jobmeta::JobReport>& reports)
   return table.text();
 }
 
+// The JSON is put together by hand, since a tree for each of thousands of jobs takes as long as asking the
+// queue.
+inline std::string json_of(std::string_view text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::all_of(text.begin(), text.end(), is_plain)) return '"' + std::string(text) + '"';
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+inline std::string json_of(int number) { return std::to_string(number); }
+inline std::string json_of(jobmeta::JobReason reason) { return json_of(to_string(reason)); }
+inline std::string json_of(std::chrono::sys_seconds time) {
+  return std::to_string(time.time_since_epoch().count());
+}
+
+inline std::string json_of(const jobmeta::Indices& indices) {
+  std::string list;
+  for (const int index : indices) list += (list.empty() ? "" : ", ") + json_of(index);
+  return '[' + list + ']';
+}
+
 template <class T>
-nlohmann::ordered_json or_null(const std::optional<T>& value) {
-  return value ? nlohmann::ordered_json(*value) : nullptr;
-}
-
-inline nlohmann::ordered_json or_null(const std::optional<std::chrono::sys_seconds>& time) {
-  return time ? nlohmann::ordered_json(time->time_since_epoch().count()) : nullptr;
-}
-
-inline nlohmann::ordered_json or_null(const std::optional<jobmeta::JobReason>& reason) {
-  return reason ? nlohmann::ordered_json(to_string(*reason)) : nullptr;
+std::string json_of(const std::optional<T>& value) {
+  return value ? json_of(*value) : "null";
 }
 
 /// A list with one job on each line.
 inline std::string reports_json(const std::vector<jobmeta::JobReport>& reports) {
-  // One object serves for all, because making its keys takes longer than asking the scheduler.
-  nlohmann::ordered_json job;
-  std::string text;
+  std::string text = "[";
+  const auto add = [&](std::string_view key, const auto& value) {
+    text.append(", \"").append(key).append("\": ").append(json_of(value));
+  };
   for (const jobmeta::JobReport& report : reports) {
-    job["id"] = report.id.text();
-    job["name"] = or_null(report.name);
-    job["state"] = to_string(report.state);
-    job["exit_code"] = or_null(report.exit_code);
-    job["reason"] = or_null(report.reason);
-    job["signal"] = or_null(report.signal);
-    job["output"] = or_null(report.output);
-    job["error"] = or_null(report.error);
-    job["failed_elements"] = std::vector(report.failed_elements.begin(), report.failed_elements.end());
-    job["unknown_elements"] = std::vector(report.unknown_elements.begin(), report.unknown_elements.end());
-    job["started"] = or_null(report.started);
-    job["ended"] = or_null(report.ended);
-    job["hosts"] = or_null(report.hosts);
-    job["words"] = report.words;
-    text += text.empty() ? "\n  " : ",\n  ";
-    text += job.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+    text.append(&report == reports.data() ? "\n" : ",\n")
+        .append("  {\"id\": ")
+        .append(json_of(report.id.text()));
+    add("name", report.name);
+    add("state", to_string(report.state));
+    add("exit_code", report.exit_code);
+    add("reason", report.reason);
+    add("signal", report.signal);
+    add("output", report.output);
+    add("error", report.error);
+    add("failed_elements", report.failed_elements);
+    add("unknown_elements", report.unknown_elements);
+    add("started", report.started);
+    add("ended", report.ended);
+    add("hosts", report.hosts);
+    add("words", report.words);
+    text += '}';
   }
-  return '[' + text + (text.empty() ? "]\n" : "\n]\n");
+  text += reports.empty() ? "]\n" : "\n]\n";
+  return text;
 }
 
 }  // namespace cli

@@ -74,6 +74,9 @@ TEST_CASE("several jobs are a table or JSON", "[jobs]") {
   CHECK(reports[1]["failed_elements"] == nlohmann::json::array({2}));
   CHECK(nlohmann::json::parse(with_stand_ins(site, "jobmeta jobs slurm --json").checked())[1]["name"] ==
         "a|b");
+  site.folder.write("queue", Queued{.job = "9", .state = "RUNNING", .output = "/\"é\t\xff"}.row());
+  CHECK(nlohmann::json::parse(with_stand_ins(site, "jobmeta jobs slurm --json").checked())[0]["output"] ==
+        "/\"é\t\uFFFD");
   CHECK(at_home("jobmeta jobs local --json").checked() == "[]\n");
 }
 

@@ -46,6 +46,28 @@ TEST_CASE("ids and exit statuses arrive with SIGCHLD ignored or reaped", "[jobs]
   }
 }
 
+TEST_CASE("without ssh, the queue is asked once and in a clean environment, whatever SIGCHLD does",
+          "[jobs]") {
+  for (const auto function : {SIG_DFL, SIG_IGN, &reap_all}) {
+    const Handler handler(SIGCHLD, function);
+    const Folder folder;
+    // What it leaves running holds its output open.
+    folder.write("squeue", R"(#!/bin/sh
+      echo "${SQUEUE_USERS-unset} $SLURM_TIME_FORMAT" $(ls /proc/self/fd) >>"$0.calls"
+      sleep 5 & echo Unable to contact >&2; exit 3)");
+    const detail::Descriptor open_file(::open("/dev/null", O_RDONLY));
+    const Variable path("PATH", folder.path() + ":/usr/bin:/bin");
+    const Variable users("SQUEUE_USERS", "nobody");
+    const Variable times("SLURM_TIME_FORMAT", "relative");
+    const Computer slurm({.scheduler = "slurm", .connection = {.timeout = std::chrono::seconds(4)}});
+    CHECK_FAILS(status(slurm, {"7"}), SchedulerError, "squeue failed with status 3: Unable to contact");
+    CHECK(read(folder / "squeue.calls") == "unset %s 0 1 2 3\n");
+    folder.write("squeue", "#!/bin/sh\nsleep 9");
+    const Computer hasty({.scheduler = "slurm", .connection = {.timeout = std::chrono::seconds(1)}});
+    CHECK_FAILS(status(hasty, {"7"}), SchedulerError, "squeue did not finish within the time limit");
+  }
+}
+
 TEST_CASE("a timer does not cut the pauses short", "[jobs]") {
   const FakeSite site(slurm_from_files);
   site.folder.write("queue", Queued{"7", "RUNNING"}.row());

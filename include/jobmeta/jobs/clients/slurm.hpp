@@ -104,6 +104,7 @@ class Client : public JobClient {
   std::vector<JobRecord> read_queue(const JobQuery& query, const ProgramResult& result) const override {
     if (!result.says("Invalid job id specified")) result.check();
     std::vector<JobRecord> records;
+    records.reserve(query.ids.size());
     std::string_view text = result.output;
     while (const std::optional<Row> row = take_row(text, queue_columns)) {
       JobRecord record = record_of(*row);

@@ -55,7 +55,7 @@ class Inquiry {
   Dossiers ask_for_all() {
     const JobQuery everything;
     Dossiers jobs;
-    const ProgramResult listing = site_.shell.run(site_.client->queue_command(everything));
+    const ProgramResult listing = site_.shell.ask(site_.client->queue_command(everything));
     for (JobRecord& record : site_.client->read_queue(everything, listing)) {
       const std::size_t known = dossiers_.size();
       Dossier& job = open(record.report.id);
@@ -131,7 +131,7 @@ class Inquiry {
           is_queue ? client.queue_command(query) : client.records_command(query);
       if (!command) continue;
       if (command != last)
-        result = site_.shell.run(*command);  // Some commands list all jobs, whatever the ids.
+        result = site_.shell.ask(*command);  // Some commands list all jobs, whatever the ids.
       last = std::move(command);
       for (JobRecord& record :
            is_queue ? client.read_queue(query, result) : client.read_records(query, result)) {

@@ -86,14 +86,24 @@ class Channel {
   std::optional<Descriptor> theirs_;
 };
 
-/// A child that we talk to. It starts with no signal blocked or ignored, and we never need its exit status,
-/// so the host program may ignore SIGCHLD or reap every child.
+/// Whether a child gets none of our descriptors and can be waited for, as far as can be told beforehand.
+inline bool can_run_plain_child() {
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 34
+  struct sigaction present {};
+  ::sigaction(SIGCHLD, nullptr, &present);
+  return present.sa_handler == SIG_DFL && (present.sa_flags & SA_NOCLDWAIT) == 0;
+#else
+  return false;
+#endif
+}
+
+/// A child that we talk to. It starts with no signal blocked or ignored.
 class Process {
  public:
   /// With a group of its own, kill() ends its children too, but it cannot read from the terminal.
   enum class Group { own, shared };
 
-  Process(Command command, Group group) : group_(group) {
+  Process(Command command, Group group, char* const* environment = environ) : group_(group) {
     std::vector<char*> arguments;
     for (std::string& word : command) arguments.push_back(word.data());
     arguments.push_back(nullptr);
@@ -103,6 +113,9 @@ class Process {
     ::posix_spawn_file_actions_adddup2(&actions, input_.theirs(), STDIN_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, output_.theirs(), STDOUT_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, errors_.theirs(), STDERR_FILENO);
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 34
+    ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+#endif
 
     posix_spawnattr_t attributes;
     ::posix_spawnattr_init(&attributes);
@@ -115,7 +128,8 @@ class Process {
     ::posix_spawnattr_setflags(
         &attributes, static_cast<short>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | group_flag));
 
-    const int failure = ::posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environ);
+    const int failure =
+        ::posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environment);
     ::posix_spawnattr_destroy(&attributes);
     ::posix_spawn_file_actions_destroy(&actions);
     if (failure != 0) {
@@ -140,27 +154,42 @@ class Process {
 
   void kill() { end(group_ == Group::own ? -id_ : id_); }
 
+  void finish_input() const { input_.finish(); }
+
+  /// Whether it has ended. `status` is then as a shell gives it, unless the host program reaped it first.
+  bool has_ended(std::optional<int>& status) {
+    int raw = 0;
+    const pid_t ended = ::waitpid(id_, &raw, WNOHANG);
+    if (ended == 0) return false;
+    if (ended == id_) status = WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw);
+    id_ = 0;
+    return true;
+  }
+
   bool is_open() const { return output_.ours() >= 0; }
 
-  /// Waits for any progress: sends the start of `input`, and appends what has arrived.
-  void exchange(std::string_view& input, std::string& output, std::string& errors, Deadline deadline) {
+  /// Waits for any progress: sends the start of `input`, and appends what has arrived. False if there is none
+  /// to be had.
+  bool exchange(std::string_view& input, std::string& output, std::string& errors, Deadline deadline) {
     using std::chrono::milliseconds;
     const auto left = std::chrono::ceil<milliseconds>(deadline - std::chrono::steady_clock::now());
     const milliseconds patience = std::clamp(left, milliseconds(0), milliseconds(60000));
     std::array<pollfd, 3> files{{{input.empty() ? -1 : input_.ours(), POLLOUT, 0},
                                  {output_.ours(), POLLIN, 0},
                                  {errors_.ours(), POLLIN, 0}}};
-    if (::poll(files.data(), files.size(), static_cast<int>(patience.count())) <= 0) return;
+    const int ready = ::poll(files.data(), files.size(), static_cast<int>(patience.count()));
+    if (ready <= 0) return ready < 0 && errno == EINTR;
     if (files[0].revents != 0) input_.send_some(input);
     if (files[1].revents != 0) output_.receive_some(output);
     // Its last words may have come after poll() looked.
     if (files[2].revents != 0 || !is_open()) errors_.receive_some(errors);
+    return true;
   }
 
  private:
   void end(pid_t target) {
     // Once the host program has reaped the child, its id may be another process's.
-    if (::waitpid(id_, nullptr, WNOHANG) == 0) {
+    if (id_ != 0 && ::waitpid(id_, nullptr, WNOHANG) == 0) {
       ::kill(target, SIGKILL);
       while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
     }

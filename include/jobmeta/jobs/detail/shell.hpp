@@ -12,8 +12,8 @@
 #include <utility>
 
 #include "jobmeta/core/detail/text.hpp"
-#include "jobmeta/core/limits.hpp"
 #include "jobmeta/core/shell.hpp"
+#include "jobmeta/jobs/detail/direct_run.hpp"
 #include "jobmeta/jobs/detail/process.hpp"
 #include "jobmeta/jobs/program.hpp"
 #include "jobmeta/script/connection.hpp"
@@ -35,12 +35,6 @@ inline std::string random_word() {
   for (const unsigned char byte : bytes) word += alphabet[byte % alphabet.size()];
   return word;
 }
-
-/// A program may have been started, but how it ended is not known.
-class NoOutcome : public SchedulerError {
- public:
-  using SchedulerError::SchedulerError;
-};
 
 /// A bash where the scheduler is, here or through ssh, that runs one program after another. So any number of
 /// them share one connection, and their exit statuses reach us as text, whatever becomes of SIGCHLD.
@@ -94,6 +88,15 @@ class Shell {
     return result;
   }
 
+  /// The same for a program that only asks, and so may run twice. Starting bash takes a third as long as
+  /// squeue does, so this does without where it can.
+  ProgramResult ask(const Invocation& invocation) {
+    const bool needs_shell = process_ || !connection_.host.empty();
+    std::optional<ProgramResult> result =
+        needs_shell ? std::nullopt : run_directly(invocation, present_limits());
+    return result ? *std::move(result) : run(invocation);
+  }
+
   /// The same for bash code, which runs in a subshell. Messages call it `name`.
   ProgramResult run_code(std::string_view name, std::string_view code, std::string_view input = {}) {
     connect(name);
@@ -127,30 +130,29 @@ done
   /// Ends the output with the last status and the mark, and the errors with the mark.
   std::string end_marks() const { return cat({"printf ' %d", mark_, "' $?; printf ", mark_, " >&2"}); }
 
+  RunLimits present_limits() const {
+    const Deadline now = std::chrono::steady_clock::now();
+    return {now, std::min<Deadline>(deadline_, now + connection_.timeout)};
+  }
+
   ProgramResult converse(std::string_view name, std::string_view request) {
-    const Deadline start = std::chrono::steady_clock::now();
-    const Deadline deadline = std::min<Deadline>(deadline_, start + connection_.timeout);
+    const RunLimits limits = present_limits();
     ProgramResult result{.program = located(name)};
-    const auto give_up = [&](std::string_view problem) {
-      process_->kill();
-      process_.reset();
-      return NoOutcome(cat({result.program, problem, ": ", result.words()}));
-    };
     Marked output{result.output};
     Marked errors{result.errors};
-    while (!output.has(mark_) || !errors.has(mark_)) {
-      if (!process_->is_open()) {
-        throw give_up(connection_.host.empty() ? " failed, because its shell ended"
-                                               : " failed, because ssh ended");
+    try {
+      while (!output.has(mark_) || !errors.has(mark_)) {
+        if (!process_->is_open()) {
+          throw NoOutcome(result, connection_.host.empty() ? "failed, because its shell ended"
+                                                           : "failed, because ssh ended");
+        }
+        limits.check(result);
+        process_->exchange(request, result.output, result.errors, limits.deadline);
       }
-      if (std::chrono::steady_clock::now() >= deadline) {
-        const auto limit = std::chrono::ceil<std::chrono::milliseconds>(deadline - start);
-        throw give_up(cat({" did not finish within the time limit of ", limit.count(), " ms"}));
-      }
-      if (result.output.size() + result.errors.size() > most_output) {
-        throw give_up(cat({" printed more than the limit of ", most_output / limits::mebibyte, " MiB"}));
-      }
-      process_->exchange(request, result.output, result.errors, deadline);
+    } catch (...) {
+      process_->kill();
+      process_.reset();
+      throw;
     }
     const std::size_t space = result.output.rfind(' ', output.position);
     const std::string_view status =
@@ -172,8 +174,6 @@ done
       return found != npos;
     }
   };
-
-  static constexpr std::size_t most_output = 512 * limits::mebibyte;
 
   Connection connection_;
   Deadline deadline_ = Deadline::max();
