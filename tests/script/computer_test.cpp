@@ -168,6 +168,8 @@ TEST_CASE("lines take tags, separators, switches and hidden resources", "[script
   CHECK(c.script().ends_with("--word=true\nmodule load x\necho hi\n"));
   CHECK(c.script({{"extra", raw("date")}}).ends_with("--word=true\ndate\n"));
   CHECK_FAILS(c.script({{"extra", "date"}}), ValueError, "jobmeta::raw()");
+  c.set_extra("hostname");
+  CHECK(c.script().ends_with("--word=true\nhostname\n"));
 }
 
 TEST_CASE("flags may have their dashes, and a switch takes yes and no", "[script]") {

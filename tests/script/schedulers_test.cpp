@@ -257,6 +257,19 @@ TEST_CASE("the launch line agrees with the directives", "[script]") {
   CHECK_FAILS(last_line("flux", "", {"echo", "{{id}}"}), ValueError, "would expand");
 }
 
+TEST_CASE("on Torque and Grid Engine, mpirun gets one line for each task of a threaded job", "[script]") {
+  const Folder folder;
+  folder.write("mpirun", "#!/bin/sh\ncat \"$4\"");  // mpirun -n T -machinefile FILE
+  folder.write("cores", "a\na\na\na\nb\nb\n");
+  folder.write("slots", "a 4 all.q@a\nb 2 all.q@b\n");
+  for (const char* machine : {"torque", "sge"}) {
+    CAPTURE(machine);
+    folder.write("job", built_in(machine).script(settings("mpi=3 omp=2"), {"./a"}));
+    CHECK(bash(folder, "PATH=.:$PATH PBS_O_WORKDIR=. PBS_NODEFILE=cores PE_HOSTFILE=slots ./job").checked() ==
+          "a\na\nb\n");
+  }
+}
+
 TEST_CASE("directives that open the extra text come before any command", "[script]") {
   const Computer computer({.scheduler = "slurm", .extra = "#SBATCH --qos=low\nmodule load x"});
   CHECK(computer.script().ends_with("#SBATCH --qos=low\nexport OMP_NUM_THREADS=1\nmodule load x\n"));

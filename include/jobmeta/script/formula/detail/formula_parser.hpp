@@ -35,31 +35,38 @@ class FormulaParser : private Cursor {
 
   TermPtr text_with_formulas(std::string_view also_escaped) {
     TermPtr result;
-    std::string literal;
-    const auto join_on = [&](TermPtr part) {
-      result = result ? make_term(Op::concat, result, std::move(part)) : part;
+    const auto join_on = [&](const TermPtr& part) {
+      result = result ? make_term(Op::concat, result, part) : part;
     };
-    for (int shell_braces = 0; !rest.empty();) {
-      const char c = rest.front();
-      if (c == '\\' && rest.size() > 1 && (contains("{}", rest[1]) || contains(also_escaped, rest[1]))) {
-        rest.remove_prefix(1);
-      } else if (c == '{' && (shell_braces > 0 || literal.ends_with('$'))) {
-        ++shell_braces;
-      } else if (c == '}' && shell_braces-- == 0) {
-        fail_expected("text or a formula in braces");
-      } else if (c == '{') {
-        if (!literal.empty()) join_on(constant_term(literal));
-        literal.clear();
-        rest.remove_prefix(1);
+    while (!rest.empty()) {
+      if (skip(rest, "{")) {
         join_on(expression(conditional_level));
         expect("}");
-        continue;
+      } else {
+        join_on(constant_term(literal_text(also_escaped)));
       }
-      literal += rest.front();
-      rest.remove_prefix(1);
     }
-    if (!literal.empty() || !result) join_on(constant_term(literal));
-    return result;
+    return result ? result : constant_term("");
+  }
+
+  // Up to the next formula. The braces of ${...} are the shell's, and part of the text.
+  std::string literal_text(std::string_view also_escaped) {
+    std::string text;
+    int open_braces = 0;
+    for (; !rest.empty(); rest.remove_prefix(1)) {
+      if (rest[0] == '\\' && rest.size() > 1 &&
+          (contains("{}", rest[1]) || contains(also_escaped, rest[1]))) {
+        rest.remove_prefix(1);
+      } else if (rest[0] == '{') {
+        if (open_braces == 0 && !text.ends_with('$')) break;
+        ++open_braces;
+      } else if (rest[0] == '}') {
+        if (open_braces == 0) fail_expected("text or a formula in braces");
+        --open_braces;
+      }
+      text += rest[0];
+    }
+    return text;
   }
 
   bool accept(std::string_view token) {
@@ -86,7 +93,9 @@ class FormulaParser : private Cursor {
 
   // Everything that binds at least as tightly as `level`.
   TermPtr expression(int level) {
-    // Brackets add no terms, so they need a bound of their own; a printed formula has one pair a level.
+    // Brackets add no terms, so the limit on terms does not stop them. Printing a formula may add one pair
+    // for
+    // each of its levels, which is why twice the depth is allowed.
     if (++nesting_ > 2 * limits::formula_depth + 2) {
       fail(cat({"nested deeper than the limit of ", limits::formula_depth}));
     }
@@ -95,10 +104,12 @@ class FormulaParser : private Cursor {
     while (const Infix* infix = accept_infix(level)) {
       const TermPtr right = expression(infix->op == Op::power ? int{sign_level} : infix->level + 1);
       const bool compares = infix->level == comparison_level;
-      // As in Python, a < b < c is a < b and b < c.
-      left = compares && last_compared
-                 ? make_term(Op::logical_and, left, make_term(infix->op, last_compared, right))
-                 : make_term(infix->op, left, right);
+      if (compares && last_compared) {
+        // As in Python, a < b < c means a < b and b < c.
+        left = make_term(Op::logical_and, left, make_term(infix->op, last_compared, right));
+      } else {
+        left = make_term(infix->op, left, right);
+      }
       last_compared = compares ? right : nullptr;
     }
     if (level == conditional_level && accept("if")) {
