@@ -12,8 +12,8 @@ void check_round_trip(const Computer& computer, const Settings& given = {}) {
   const std::string saved = dump_computer<Yaml>(computer);
   CAPTURE(saved);
   const auto outcome = [&](const Computer& each) {
-    return each.valid(given) ? each.script(given, {"./a"})
-                             : message_of<Error>([&] { return each.script(given); });
+    return each.valid(given, {"./a"}) ? each.script(given, {"./a"})
+                                      : message_of<Error>([&] { return each.script(given, {"./a"}); });
   };
   for (const Computer& reloaded :
        {parse_computer<Yaml>(saved), parse_computer<Json>(dump_computer<Json>(computer))}) {

@@ -151,6 +151,7 @@ TEST_CASE("a dependency is singleton on Slurm, or names jobs of that scheduler",
                   "expected one of its job ids");
     }
   }
+  CHECK_FAILS(asked("slurm", "dependency=0"), ValueError, "expected one of its job ids");
   CHECK_FAILS(asked("slurm", "dependency=17.head"), ValueError, "expected one of its job ids");
   CHECK_FAILS(asked("pbspro", "dependency=ƒ2a"), ValueError, "expected one of its job ids");
   CHECK_HAS(asked("lsf", "dependency=7[2]"), "done(7[2])");
@@ -196,11 +197,30 @@ TEST_CASE("a directive in the extra text is refused where the scheduler would ig
   CHECK_HAS(script({.scheduler = "sge"}, "date\n#$ -V"), "date\n#$ -V\n");  // Grid Engine reads on.
 }
 
+TEST_CASE("extra text that would swallow the command is refused", "[script]") {
+  for (const char* extra : {"exit 0", "module load a \\", "cat <<E\nx", "date &&", "echo 'a"}) {
+    CAPTURE(extra);
+    CHECK_FAILS(built_in("slurm").script({{"extra", raw(extra)}}, {"./a"}), ValueError,
+                "would be lost or misread");
+    CHECK_FAILS(Computer({.extra = extra}).script({}, {"./a"}), ValueError, "would be lost or misread");
+  }
+  CHECK(built_in("slurm").valid({{"extra", raw("cd x || exit 1\n")}}, {"./a"}));
+}
+
+TEST_CASE("a time or size is no count", "[script]") {
+  CHECK_FAILS(built_in("slurm").script({{"mpi", std::chrono::hours(1)}}), ValueError,
+              "mpi: expected a count, found a time");
+  CHECK_FAILS(built_in("slurm").script({{"nodes", Bytes{2048}}}), ValueError,
+              "nodes: expected a count, found a size");
+  CHECK(built_in("slurm").request({{"nodes", DynamicValue::parse("{8G / 2G}")}}).nodes == 4);
+}
+
 TEST_CASE("a script that only sets itself up runs nothing", "[script]") {
   CHECK_FALSE(built_in("slurm").runs_something());
   CHECK_FALSE(load_computer(sample("machine.yaml")).runs_something());
   CHECK_FALSE(parse_template("#SBATCH -n 1\ncd x\nA=1\n#SUBMISSION_SUBSTITUTION#\n").runs_something());
   CHECK_FALSE(parse_template("aprun -B #SUBMISSION_SUBSTITUTION#\n").runs_something());
+  CHECK_FALSE(parse_template("date\nfor i in 1 2; do\n#SUBMISSION_SUBSTITUTION#\ndone").runs_something());
   CHECK(built_in("slurm").runs_something({{"extra", raw("module load x; ./a")}}));
   CHECK(parse_template("#SBATCH -n 1\nA=1 ./a\n").runs_something());
 }

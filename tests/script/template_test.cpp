@@ -120,12 +120,17 @@ TEST_CASE("a template keeps the fractions that it is given", "[script]") {
   CHECK(rendered("#lr:max=1#", {{"lr", 3.1622776601683794e-05}}) == "3.1622776601683795e-05");
   CHECK(rendered("#a:default=0.25# #b:default={a*2}# #c:default={b*3}# #d:default={1e-3}#") ==
         "0.25 0.5 1.5 0.001");
+  CHECK(rendered("#a# #b:default={a*3}#", {{"a", 1.0 / 3000}}) == "0.0003333333333333333 0.001");
+  CHECK(rendered("#a# #b:default={a*2}#", {{"a", "3.1622776601683795e-05"}}) ==
+        "3.1622776601683795e-05 6.324555320336759e-05");
+  CHECK(rendered("#a:max=1#", {{"a", 1e-30}}) == "1e-30");
   CHECK(rendered("#a:default=32# #b:default={a*0.001}#") == "32 0.032");
 }
 
 TEST_CASE("a template rounds up quotients of whole numbers, and what is asked to be whole", "[script]") {
   CHECK(rendered("#mpi# #n:default={mpi*4/128}#", settings("mpi=112")) == "112 4");
   CHECK(rendered("#n:default={7/2}#") == "4");
+  CHECK(rendered("#mpi# #n:default={mpi/128.0}#", settings("mpi=201")) == "201 2");
   CHECK(rendered("#a:format=int# #b:default={a/2}#", {{"a", 2.5}}) == "3 2");
   CHECK(rendered("#a# #b:default={ceil(a)/2}#", {{"a", 2.5}}) == "2.5 2");
 }
@@ -211,13 +216,40 @@ TEST_CASE("a command never lands where it would not run", "[script]") {
   for (const char* text :
        {"# Here: #SUBMISSION_SUBSTITUTION#", "date # #SUBMISSION_SUBSTITUTION#",
         "#x:empty_treatment=ignore# #SUBMISSION_SUBSTITUTION#", "#x:default=\\# y# #SUBMISSION_SUBSTITUTION#",
-        "echo '#SUBMISSION_SUBSTITUTION#'", "date\nexit 0", "date &&", "cat <<E\nx"}) {
+        "echo '#SUBMISSION_SUBSTITUTION#'", "date\nexit 0", "exit\n#SUBMISSION_SUBSTITUTION#",
+        "export A=#SUBMISSION_SUBSTITUTION#", "A=#SUBMISSION_SUBSTITUTION#", "date &&", "cat <<E\nx"}) {
     CAPTURE(text);
     CHECK_FAILS(launched(text), ValueError, "lost or misread");
   }
   CHECK(launched("# #SUBMISSION_SUBSTITUTION# marks it.\n#SUBMISSION_SUBSTITUTION#") ==
         "# #SUBMISSION_SUBSTITUTION# marks it.\n./a\n");
   CHECK(launched("cd x || exit 1\nexec 2>&1") == "cd x || exit 1\nexec 2>&1\n./a\n");
+}
+
+TEST_CASE("a value never makes a directive come too late", "[script]") {
+  const Computer computer = parse_template("#SBATCH -N 1\n#first#\n#second#\n#SBATCH -t 5\ndate\n");
+  CHECK_FAILS(computer.script({{"first", "hostname"}}), ValueError, "ignore the directives below");
+  CHECK_HAS(computer.script({{"second", raw("#SBATCH -q low")}}), "-N 1\n#SBATCH -q low\n#SBATCH -t 5");
+  CHECK_FAILS(rendered("#SBATCH -N 1\n#a#\n#b#", {{"a", "date"}, {"b", raw("#SBATCH -q low")}}), ValueError,
+              "after a command");
+  CHECK_FAILS(parse_template("#SUBMISSION_SUBSTITUTION#\n#SBATCH -N 1").script({}, {"./a"}), ValueError,
+              "directives below");
+}
+
+TEST_CASE("seconds and bytes are refused where the scheduler would read minutes or mebibytes", "[script]") {
+  const auto directive = [](const std::string& line) {
+    return rendered("#t:default=1h:hidden#\n#m:default=2G:hidden#\n" + line);
+  };
+  CHECK_FAILS(directive("#SBATCH --time=#x:default={t*2}#"), ValueError,
+              "reads the bare number 7200 as minutes");
+  CHECK_FAILS(directive("#SBATCH -t #x:default={t*2}#"), ValueError, "as minutes");
+  CHECK_FAILS(directive("#SBATCH --mem-per-cpu=#x:default={m*2}#"), ValueError, "as mebibytes");
+  CHECK(directive("#SBATCH --time=#x:default={t*2}:format=time#") == "#SBATCH --time=02:00:00");
+  CHECK(directive("#SBATCH --time=#x:default={t/60}#") == "#SBATCH --time=60");
+  CHECK(directive("#PBS -l walltime=#x:default={t*2}#") == "#PBS -l walltime=7200");
+  const Computer by_hand =
+      with_resources({{.name = "mem", .flag = "mem", .default_value = DynamicValue::parse("{2G * 2}")}});
+  CHECK_FAILS(by_hand.script(), ValueError, "mem: the formula gives a size");
 }
 
 TEST_CASE("a command and extra lines go where the template says", "[script]") {

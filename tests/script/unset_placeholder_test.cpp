@@ -16,8 +16,9 @@ TEST_CASE("an unset placeholder takes along a line that the script can do withou
   for (const char* line :
        {"#SBATCH --account=#x#", "#SBATCH --mem=#x#G -n #y:default=1#", "# Made for #x#.", "#x#",
         "  #x#  # More lines.", "module #x#", "module load #x# 2>/dev/null", "export NAME=#x#",
-        "export NAME=\"a #x#\";", "#x:default=1:hidden# #y:hidden#", "#y:default={x}.out#\n#x#",
-        "./tool --in #x:empty_treatment=line# >log &", "./debug # #x:empty_treatment=line#"}) {
+        "export PATH=#x#:$PATH", "export NAME=\"a #x#\";", "#x:default=1:hidden# #y:hidden#",
+        "#y:default={x}.out#\n#x#", "./tool --in #x:empty_treatment=line# >log &",
+        "./debug # #x:empty_treatment=line#"}) {
     CAPTURE(line);
     CHECK(filled(cat({"a\n", line, "\nb # $NAME\n"})) == "a\nb # $NAME\n");
   }
@@ -60,6 +61,10 @@ TEST_CASE("anywhere else it is a missing value", "[script]") {
       {"export DIR=#x#\nrm -rf \"${DIR}\"/*", 1},
       {"export N=#x#\necho $((N + 1))", 1},
       {"export DIR=#x#\ncd #d:default=$DIR#", 1},
+      {"export N=#x#\necho $((10-N)) ", 1},
+      {"export N=#x#\necho $((10 -N))", 1},
+      {"export N=#x#\necho $((10/N))", 1},
+      {"d=$(\n#x#\n)", 2},
       {"export A=#x# B=1", 1},
       {"export A=$(sed s/#x#/1/ f)", 1},
       {"cat <<E\nk=#x#\nE", 2},
@@ -113,6 +118,7 @@ TEST_CASE("no line goes if the shell structure would change, even if the author 
   const Computer loop = parse_template("while a; do\n#x#\n#y#\ndone");
   CHECK(loop.missing().size() == 1);
   CHECK(loop.script(settings("x=b")) == "while a; do\nb\ndone");
+  CHECK_FALSE(parse_template("export DIR=#x#").valid({}, {"sh", "-c", "cd $DIR"}));
   CHECK_FALSE(Computer({.extra = "cd $DIR", .script_template = "export DIR=#x#\n#extra#"}).valid());
 }
 

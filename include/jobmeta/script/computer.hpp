@@ -223,7 +223,7 @@ class Computer {
   [[nodiscard]] std::shared_ptr<const Dialect> dialect() const { return data_.dialect; }
 
   /// Replaces, or adds to, the shell code that follows the directives.
-  void set_extra(std::string lines) { data_.options.extra = std::move(lines); }
+  void set_extra(TextView lines) { data_.options.extra = lines; }
   void add_extra(TextView lines) {
     std::string& extra = data_.options.extra;
     detail::append(extra, {extra.empty() || extra.ends_with('\n') ? "" : "\n", lines});

@@ -41,7 +41,7 @@ class Directives {
   /// The line that the resource would have without the hook, if any.
   [[nodiscard]] std::optional<std::string> line(TextView name) const {
     const std::size_t index = computer_.resources.index_of(name);
-    const auto directive = detail::flag_directive(computer_, resources()[index], values_.value(index));
+    const auto directive = detail::flag_directive(computer_, values_, index);
     if (!directive) return std::nullopt;
     std::string text;
     detail::append_directive(text, pragma(), *directive);

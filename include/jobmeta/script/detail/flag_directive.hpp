@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "jobmeta/core/shell.hpp"
 #include "jobmeta/script/detail/computer_data.hpp"
+#include "jobmeta/script/dialects/detail/bare_number.hpp"
 #include "jobmeta/script/dialects/detail/directive_text.hpp"
 #include "jobmeta/script/resources/detail/definition.hpp"
 
@@ -66,6 +68,22 @@ inline std::optional<FlagDirective> flag_directive(const ComputerData& computer,
     return value.is_text() ? flag_value(computer, resource.format, separator, value.text()) : value.text();
   };
   return FlagDirective{tag, resource.flag, separator, for_resource(resource.name, text)};
+}
+
+/// The same for the resource at `index`, as a call has evaluated it.
+inline std::optional<FlagDirective> flag_directive(const ComputerData& computer, Evaluation& values,
+                                                   std::size_t index) {
+  const ResourceOptions& resource = computer.resources[index];
+  const Value& value = values.value(index);
+  std::optional<FlagDirective> directive = flag_directive(computer, resource, value);
+  if (directive && computer.dialect && resource.format == Format::automatic &&
+      keeps_its_unit(values.formula(index), value)) {
+    const std::string flag = cat({directive->tag, directive->flag});
+    for_resource(resource.name, [&] {
+      refuse_misread_number(*computer.dialect, flag, resource, values.formula(index), value);
+    });
+  }
+  return directive;
 }
 
 /// Appends the line of a directive, without its line break.

@@ -76,7 +76,7 @@ inline constexpr auto options = std::to_array<Option>({
     {"nodes", "-N ", &Request::nodes, "--nodes"},
     {"gpus_per_node", "-g ", gpus_per_task, "--gpus-per-slot"},
     {"memory_per_node", "", Option::Unsupported{"Flux has no option for memory"}},
-    {"time", "-t ", time, "--time-limit"},
+    {"time", "-t ", time, "--time-limit", {}, "minutes"},
     {"queue", "--queue=", &Request::queue, "-q"},
     {"account", "--bank=", &Request::account, "-B"},
     {"jobname", "--job-name=", &Request::jobname},

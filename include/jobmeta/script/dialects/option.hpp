@@ -53,6 +53,9 @@ struct Option {
   /// Variables of the submitter's environment that would overrule the directive.
   std::array<std::string_view, 3> variables{};
 
+  /// The unit in which the scheduler reads a time or size without one, unless that is seconds or bytes.
+  std::string_view bare_unit{};
+
   /// Whether several such directives add up. Otherwise a second one, from the machine, is an error.
   bool adds_up = false;
 };

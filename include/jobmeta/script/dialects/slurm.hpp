@@ -82,8 +82,8 @@ inline Option::Values array(const Request& request) {
 /// `12`; `12_3` for an array's element; `12+1` for a component, or for a delay after `after:`.
 inline bool is_job_id(std::string_view text) {
   std::string_view id = take_until(text, ';');
-  const auto take_number = [&] { return !take_while(id, decimal_digits).empty(); };
-  return take_number() && (!skip(id, "_") || take_number()) && (!skip(id, "+") || take_number()) &&
+  const auto take_number = [&] { return parse_integer<std::uint32_t>(take_while(id, decimal_digits)); };
+  return take_number() > 0U && (!skip(id, "_") || take_number()) && (!skip(id, "+") || take_number()) &&
          id.empty();
 }
 
@@ -127,8 +127,8 @@ inline constexpr auto options = std::to_array<Option>({
     {"mpi_per_node", "--ntasks-per-node=", tasks_on_a_node},
     {"mpi_per_node", "--mincpus=", cpus_on_a_node},
     {"gpus_per_node", "--gres=", gpus, "", {"SBATCH_GRES", "SBATCH_GPUS", "SBATCH_GPUS_PER_NODE"}},
-    {"memory_per_node", "--mem=", memory, "", memory_variables},
-    {"time", "--time=", time, "-t", {"SBATCH_TIMELIMIT"}},
+    {"memory_per_node", "--mem=", memory, "", memory_variables, "mebibytes"},
+    {"time", "--time=", time, "-t", {"SBATCH_TIMELIMIT"}, "minutes"},
     {"queue", "--partition=", &Request::queue, "-p", {"SBATCH_PARTITION"}},
     {"account", "--account=", &Request::account, "-A", {"SBATCH_ACCOUNT"}},
     {"jobname", "--job-name=", name, "-J", {"SBATCH_JOB_NAME"}},

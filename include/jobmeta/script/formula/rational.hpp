@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cmath>
 #include <compare>
 #include <cstdint>
 #include <numeric>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/error.hpp"
@@ -49,6 +51,26 @@ class Rational {
     }
     const Rational number = of_digits(whole) + reduced(digits, scale);
     return number * Rational(10).power(exponent) * sign;
+  }
+
+  /// The simplest fraction that is `number` as a double, such as 1/3000; nothing if it would not fit.
+  [[nodiscard]] static std::optional<Rational> nearest_to(double number) {
+    constexpr int bits = 100;  // Of the fraction, which holds all the digits of a double from 1e-14 up.
+    if (!(std::abs(number) < 1e6)) return std::nullopt;
+    // The convergents of its continued fraction, each as a numerator and a denominator.
+    std::pair<Wide, Wide> previous{0, 1};
+    std::pair<Wide, Wide> current{1, 0};
+    Wide above = static_cast<Wide>(std::ldexp(std::abs(number), bits));
+    for (Wide below = Wide{1} << bits; below != 0;) {
+      const Wide term = above / below;
+      const std::pair next{term * current.first + previous.first, term * current.second + previous.second};
+      if (next.first > INT64_MAX || next.second > INT64_MAX) break;
+      const Rational candidate = reduced(number < 0 ? -next.first : next.first, next.second);
+      if (candidate.to_double() == number) return candidate;
+      previous = std::exchange(current, next);
+      above = std::exchange(below, above % below);
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] std::int64_t numerator() const { return numerator_; }

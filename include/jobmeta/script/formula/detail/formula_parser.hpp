@@ -150,9 +150,10 @@ class FormulaParser : private Cursor {
     while (size < rest.size() && (is_name_character(rest[size]) || rest[size] == '.' || signs_exponent())) {
       ++size;
     }
-    TermPtr term = constant_term(Value(Value(rest.substr(0, size)).quantity()));
+    Quantity quantity = Value(rest.substr(0, size)).quantity();
+    quantity.is_decimal = !quantity.amount.is_whole();  // In mpi / 128.0 the point is only Python's habit.
     rest.remove_prefix(size);
-    return term;
+    return constant_term(Value(quantity));
   }
 
   std::string string_literal() {

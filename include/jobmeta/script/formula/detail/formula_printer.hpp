@@ -95,15 +95,18 @@ class FormulaPrinter {
     return {parts, value.segments().size() > 1 ? sum_level : atom_level};
   }
 
-  // A decimal keeps its point and a quotient of whole numbers its slash, because they round differently.
+  // A decimal and a quotient of whole numbers round differently, so each is written as what it is.
   static Printed number(const Quantity& quantity) {
     const Rational amount = quantity.amount;
-    std::string_view suffix = quantity.is_decimal ? ".0" : "";
+    const int level = amount < 0 ? sign_level : atom_level;
+    if (quantity.is_decimal) {
+      if (!amount.is_whole() && amount.decimal()) return {*amount.decimal(), level};
+      return {cat({"float(", number({amount}).text, ")"}), atom_level};
+    }
+    std::string_view suffix;
     if (quantity.unit == Unit::seconds()) suffix = "s";
     if (quantity.unit == Unit::bytes()) suffix = "B";
-    const int level = amount < 0 ? sign_level : atom_level;
     if (amount.is_whole()) return {cat({amount.numerator(), suffix}), level};
-    if (quantity.is_decimal && amount.decimal()) return {*amount.decimal(), level};
     return {cat({amount.numerator(), suffix, " / ", amount.denominator()}), product_level};
   }
 };

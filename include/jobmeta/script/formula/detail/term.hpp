@@ -93,7 +93,10 @@ inline TermPtr constant_term(Value value) {
 
 inline TermPtr name_term(std::string_view name) { return share({.op = Op::name, .name = std::string(name)}); }
 
+/// float() of a number folds into a constant, because that is how a whole decimal is printed.
 inline TermPtr call_term(const Function& function, TermPtr a, TermPtr b = {}) {
+  if (function.name == "float" && a->is_number())
+    return constant_term(Value(as_decimal(a->constant.quantity())));
   return share({.op = Op::call, .function = &function, .operands = {std::move(a), std::move(b)}});
 }
 
@@ -123,6 +126,19 @@ inline bool same_tree(const Term* a, const Term* b) {
   if (a->op != b->op || !same_constant(a->constant, b->constant)) return false;
   if (a->op == Op::call && a->function->apply != b->function->apply) return false;
   return std::ranges::equal(a->operands, b->operands, same_tree, &TermPtr::get, &TermPtr::get);
+}
+
+inline bool divides(const Term& term) {
+  if (term.op == Op::divide || term.op == Op::floor_divide) return true;
+  return std::ranges::any_of(term.operands,
+                             [](const TermPtr& operand) { return operand && divides(*operand); });
+}
+
+/// Whether `formula` gave `value` as a time or size. One that divides, such as `time / 60`, is taken to
+/// convert it to another unit.
+inline bool keeps_its_unit(const Term* formula, const Value& value) {
+  return formula != nullptr && value.is_number() && value.quantity().unit != Unit::none() &&
+         !divides(*formula);
 }
 
 /// Calls `visit` for each name and link in `term`, which may be null.

@@ -24,11 +24,40 @@ constexpr std::int64_t divide_up(std::int64_t amount, std::int64_t share) {
   return amount / share + (amount % share > 0 ? 1 : 0);
 }
 
-/// A number without a unit, such as `12`, `3.10` or `1e-3`. Nothing for any other text.
+/// A float as Python prints it, with the fewest digits that read back the same: `4.0`, `0.001`, `1e-05`.
+template <std::floating_point T>
+std::string float_text(T number) {
+  const auto magnitude = static_cast<double>(std::abs(number));
+  const bool is_fixed = magnitude == 0 || (magnitude >= 1e-4 && magnitude < 1e16);
+  const std::chars_format format = is_fixed ? std::chars_format::fixed : std::chars_format::scientific;
+  std::array<char, 64> buffer{};
+  char* end = std::to_chars(buffer.data(), buffer.data() + buffer.size(), number, format).ptr;
+  const std::string text(buffer.data(), end);
+  return is_fixed && !contains(text, '.') ? text + ".0" : text;
+}
+
+/// The whole text as a double; nothing if it is anything else.
+inline std::optional<double> parse_double(std::string_view text) {
+  double number = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return failure == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+/// A number without a unit, such as `12`, `3.10` or `1e-3`. Nothing for any other text. Throws ValueError if
+/// no Rational holds it.
 inline std::optional<Quantity> parse_number(std::string_view text) {
-  const std::optional<Rational> amount = Rational::parse(text);
-  if (!amount) return std::nullopt;
-  return Quantity{.amount = *amount, .is_decimal = contains(text, '.') || !amount->is_whole()};
+  try {
+    const std::optional<Rational> amount = Rational::parse(text);
+    if (!amount) return std::nullopt;
+    return Quantity{.amount = *amount, .is_decimal = contains(text, '.') || !amount->is_whole()};
+  } catch (const ValueError&) {
+    // The 17 digits of a small double, such as a random learning rate, stand for any fraction that is as
+    // near.
+    const std::optional<double> number = parse_double(text);
+    const auto amount = number && float_text(*number) == text ? Rational::nearest_to(*number) : std::nullopt;
+    if (!amount) throw;
+    return Quantity{.amount = *amount, .is_decimal = true};
+  }
 }
 
 /// The seconds in `[D-]HH:MM:SS`.
@@ -118,18 +147,6 @@ inline std::string size_text(std::int64_t bytes) {
   std::size_t prefix = 0;
   for (; amount % 1024 == 0 && prefix + 1 < size_prefixes.size(); ++prefix) amount /= 1024;
   return cat({amount, size_prefixes.substr(prefix, 1)});
-}
-
-/// A float as Python prints it, with the fewest digits that read back the same: `4.0`, `0.001`, `1e-05`.
-template <std::floating_point T>
-std::string float_text(T number) {
-  const auto magnitude = static_cast<double>(std::abs(number));
-  const bool is_fixed = magnitude == 0 || (magnitude >= 1e-4 && magnitude < 1e16);
-  const std::chars_format format = is_fixed ? std::chars_format::fixed : std::chars_format::scientific;
-  std::array<char, 64> buffer{};
-  char* end = std::to_chars(buffer.data(), buffer.data() + buffer.size(), number, format).ptr;
-  const std::string text(buffer.data(), end);
-  return is_fixed && !contains(text, '.') ? text + ".0" : text;
 }
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -25,7 +25,11 @@ inline std::int64_t read_count(const Value& value, std::int64_t least) {
 inline std::optional<std::int64_t> count_of(Evaluation& values, std::string_view name) {
   const auto index = values.table().find(name);
   if (!index || !values.value(*index).has_value()) return std::nullopt;
-  return for_resource(name, [&] { return read_count(values.value(*index), 1); });
+  const Value& value = values.value(*index);
+  if (keeps_its_unit(values.formula(*index), value)) {
+    throw resource_error(name, cat({"expected a count, found ", unit_description(value.quantity().unit)}));
+  }
+  return for_resource(name, [&] { return read_count(value, 1); });
 }
 
 inline void check_tasks_fit(const Request& request, std::int64_t tasks) {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <charconv>
+#include <cmath>
 #include <compare>
+#include <optional>
 #include <string>
 
 #include "jobmeta/core/error.hpp"
@@ -18,12 +19,10 @@ inline std::partial_ordering compare_with(Format format, const Value& value, con
   try {
     return compare(read_number(format, value), bound);
   } catch (const ValueError&) {
-    // A decimal with more digits than a Rational holds, such as a random learning rate, is still a number.
-    const std::string text = value.text();
-    double number = 0;
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (failure != std::errc() || end != text.data() + text.size()) throw;
-    return number <=> bound.amount.to_double();
+    // A decimal that no Rational holds, such as 1e-30, is still a number.
+    const std::optional<double> number = parse_double(value.text());
+    if (!number || !std::isfinite(*number) || bound.unit != Unit::none()) throw;
+    return *number <=> bound.amount.to_double();
   }
 }
 

@@ -53,9 +53,9 @@ inline std::string shell_code(const Value& value) {
 /// Whether a script runs anything beyond setting itself up.
 inline bool does_work(const ShellOutline& outline) {
   return std::ranges::any_of(outline.commands, [&](const SimpleCommand& command) {
-    const std::optional<Span> program = outline.program_of(command);
-    return program && !is_one_of(outline.at(*program),
-                                 {"module", "ml", "export", "unset", "set", "cd", "ulimit", "umask", "exit"});
+    return command.program &&
+           !is_one_of(outline.at(*command.program),
+                      {"module", "ml", "export", "unset", "set", "cd", "ulimit", "umask", "exit"});
   });
 }
 

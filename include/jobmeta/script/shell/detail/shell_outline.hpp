@@ -24,7 +24,7 @@ constexpr bool is_assignment(std::string_view word) {
 /// A list of commands: the whole script, or one branch or body in it.
 struct ShellBlock {
   enum class Role {
-    optional,   // It may be empty: the script, a branch of a case, a substitution.
+    optional,   // It may be empty: the script, or a branch of a case.
     body,       // It needs a command.
     condition,  // Its exit status decides something.
     loop_head,  // From `for` to `do`.
@@ -42,7 +42,8 @@ struct SimpleCommand {
   std::optional<std::size_t> outer{};  // The command in one of whose words it stands.
   std::vector<Span> words{};
   std::vector<Span> redirections{};
-  bool is_joined = false;  // To another command, as by && or |, or to a keyword such as `!`.
+  std::optional<Span> program{};  // The first word that is no assignment.
+  bool is_joined = false;         // To another command, as by && or |, or to a keyword such as `!`.
   bool has_document = false;
 };
 
@@ -79,13 +80,6 @@ struct ShellOutline {
     const auto found = std::ranges::upper_bound(documents, offset, {},
                                                 [](const HereDocument& each) { return each.body.end; });
     return found != documents.end() && found->body.begin <= offset ? &*found : nullptr;
-  }
-
-  /// The word that names what `command` runs: the first that is no assignment.
-  std::optional<Span> program_of(const SimpleCommand& command) const {
-    const auto word =
-        std::ranges::find_if(command.words, [&](Span each) { return !is_assignment(at(each)); });
-    return word == command.words.end() ? std::nullopt : std::optional(*word);
   }
 };
 

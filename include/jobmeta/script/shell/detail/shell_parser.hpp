@@ -42,7 +42,7 @@ class ShellParser {
   };
 
   explicit ShellParser(ShellOutline& out)
-      : out_(out), lexer_(out.text, [this] { read_brackets(Role::optional); }) {
+      : out_(out), lexer_(out.text, [this] { read_brackets(Role::body); }) {
     open(Role::optional);
   }
 
@@ -166,6 +166,7 @@ class ShellParser {
     SimpleCommand& command = out_.commands[*level_.command];
     command.span.end = span.end;
     (kind == Kind::word ? command.words : command.redirections).push_back(span);
+    if (kind == Kind::word && !command.program && !is_assignment(out_.at(span))) command.program = span;
     if (kind == Kind::document_redirection) command.has_document = true;
     if (command.words.size() == 1 && out_.at(span) == "[[") level_.is_in_test = true;
   }

@@ -9,7 +9,7 @@
 
 #include "jobmeta/core/shell.hpp"
 #include "jobmeta/script/launchers/detail/launch_lines.hpp"
-#include "jobmeta/script/shell/detail/shell_parser.hpp"
+#include "jobmeta/script/shell/detail/reachability.hpp"
 #include "jobmeta/script/template/detail/template.hpp"
 
 // Where a template's command goes. A refusal is a ValueError.
@@ -29,49 +29,53 @@ struct Draft {
   void add_marker_at_end() {
     if (!text.empty() && !text.ends_with('\n')) text += '\n';
     if (text.ends_with("\\\n")) text += '\n';
+    if (!runs_on_to_next_line(text)) {
+      throw ValueError(
+          cat({"the command would be lost or misread at the end of the template, which exits or leaves "
+               "something open; put ",
+               command_marker, " where it belongs"}));
+    }
     markers.push_back({text.size(), std::nullopt});
     text += unknown_text;
     text += '\n';
   }
 };
 
-/// Whether the marker is what its command runs. Otherwise it follows the author's own launcher.
-inline bool starts_command(const ShellOutline& outline, const Draft::Marker& marker) {
-  const SimpleCommand* command = outline.command_at(marker.offset);
-  const std::optional<Span> program = command == nullptr ? std::nullopt : outline.program_of(*command);
-  if (!program) return false;
-  return program->begin == marker.offset ||
-         (outline.at(*program) == "exec" && trim(outline.at({program->end, marker.offset})).empty());
-}
+/// Writes a command for the markers of one draft.
+class CommandPlacement {
+ public:
+  CommandPlacement(const ShellOutline& draft, const Launch& launch, const Command& command)
+      : outline_(draft), launch_(launch), command_(command), exit_(first_exit(draft)) {}
 
-/// Refuses a script that would not run a command at its end as one of its own.
-inline void check_end_is_reached(const ShellOutline& outline, std::size_t offset) {
-  const auto leaves = [&](const SimpleCommand& command) {
-    if (command.block != 0 || command.is_joined || command.words.empty()) return false;
-    const std::string_view program = outline.at(command.words.front());
-    return program == "exit" || (program == "exec" && command.words.size() > 1);
-  };
-  if (outline.places[offset] != ShellPlace::code || outline.commands.back().is_joined ||
-      std::ranges::any_of(outline.commands, leaves)) {
+  /// What takes the place of the marker at `offset`. It gets a launcher unless the author wrote one before
+  /// it.
+  std::string text_at(std::size_t offset) const {
+    if (outline_.places[offset] != ShellPlace::code)
+      refuse("is in a comment, quotes, a substitution or a here-document");
+    if (offset >= exit_) refuse("comes after the script has exited");
+    const SimpleCommand* around = outline_.command_at(offset);
+    if (around == nullptr || !std::ranges::binary_search(around->words, offset, {}, &Span::begin)) {
+      refuse("does not start a word of a command");
+    }
+    const Span program = *around->program;
+    const bool follows_exec =
+        outline_.at(program) == "exec" && around->words.size() > 1 && around->words[1].begin == offset;
+    if (program.begin != offset && !follows_exec) return shell_command(command_);
+    std::string lines = launch_.lines({.command = command_});
+    lines.pop_back();
+    return lines;
+  }
+
+ private:
+  [[noreturn]] static void refuse(std::string_view reason) {
     throw ValueError(
-        cat({"the command would be lost or misread at the end of the template, which exits or leaves "
-             "something open; put ",
-             command_marker, " where it belongs"}));
+        cat({"the command would be lost or misread at this ", command_marker, ", which ", reason}));
   }
-}
 
-/// What takes the place of `marker`.
-inline std::string command_text(const ShellOutline& outline, const Draft::Marker& marker,
-                                const Launch& launch, const Command& command) {
-  if (!marker.line) check_end_is_reached(outline, marker.offset);
-  if (outline.places[marker.offset] != ShellPlace::code) {
-    throw ValueError(cat({"the command would be lost or misread at this ", command_marker,
-                          ", which is in a comment, quotes, a substitution or a here-document"}));
-  }
-  if (!starts_command(outline, marker)) return shell_command(command);
-  std::string lines = launch.lines({.command = command});
-  lines.pop_back();
-  return lines;
-}
+  const ShellOutline& outline_;
+  const Launch& launch_;
+  const Command& command_;
+  std::size_t exit_;
+};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -49,8 +49,6 @@ class LineAnalysis {
       constexpr std::size_t longest = 256;  // Every line of the document keeps a copy.
       line_.document = {document->terminator.substr(0, longest)};
     }
-    line_.follows_command =
-        !outline_.commands.empty() && outline_.commands.front().span.begin < line_.span.begin;
     for (Hole& hole : line_.holes) {
       const SimpleCommand* command = outline_.command_at(hole.offset);
       hole.place = place(hole.offset);
@@ -115,7 +113,7 @@ class LineAnalysis {
     const auto is_between_words = [&](std::size_t offset) {
       return !crosses(command->words, offset) && !crosses(command->redirections, offset);
     };
-    const std::optional<Span> program = command == nullptr ? std::nullopt : outline_.program_of(*command);
+    const std::optional<Span> program = command == nullptr ? std::nullopt : command->program;
     const bool has_arguments_only = program && program->end < line_.span.begin &&
                                     outline_.at(*program) != "[[" && command->span.end >= code_.end &&
                                     is_between_words(line_.span.begin - 1) &&

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "jobmeta/script/command.hpp"
 #include "jobmeta/script/resources/detail/evaluation.hpp"
 #include "jobmeta/script/template/detail/template.hpp"
 #include "jobmeta/script/template/detail/variable_reads.hpp"
@@ -30,8 +31,9 @@ class LinePlan {
   enum class Fate { filled, kept_as_written, erased, takes_its_line };
 
   /// `treatment` overrules the placeholders' own.
-  LinePlan(const Template& parsed, Evaluation& values, std::optional<EmptyTreatment> treatment)
-      : template_(parsed), values_(values), treatment_(treatment) {
+  LinePlan(const Template& parsed, Evaluation& values, std::optional<EmptyTreatment> treatment,
+           const Command& command)
+      : template_(parsed), values_(values), treatment_(treatment), command_(command) {
     for (const TemplateLine& line : parsed.lines) plan(line);
     for (const auto& [block, vanishing] : vanishing_) {
       if (vanishing.commands == parsed.blocks[block].commands && vanishing.gap)
@@ -57,9 +59,8 @@ class LinePlan {
 
   /// Whether `hole` could never be left unset, whatever the other values are.
   bool always_needs_value(const TemplateLine& line, const Hole& hole) const {
-    const bool is_only_command = line.body && template_.blocks[*line.body].commands == 1;
     if (fate_if_unset(hole) != Fate::takes_its_line) return false;
-    return !line.obstacle.empty() || is_only_command ||
+    return !line.obstacle.empty() || template_.is_all_of_a_body(line) ||
            (line.kind == LineKind::other && !is_asked_to_go(line));
   }
 
@@ -112,7 +113,7 @@ class LinePlan {
     Vanishing& in_body = vanishing_[*line.body];
     ++in_body.commands;
     if (vanishing != nullptr)
-      in_body.gap = {&line, vanishing, "its loop, branch or function would have no command"};
+      in_body.gap = {&line, vanishing, "its loop, branch, function or substitution would have no command"};
   }
 
   bool is_filled_with_nothing(const TemplateLine& line) const {
@@ -166,22 +167,27 @@ class LinePlan {
     return false;
   }
 
-  // Whether shell code among the values, such as the extra text, may read the variable.
+  // Whether shell code among the values, such as the extra text, or in the job's command may read the
+  // variable.
   bool values_read(std::string_view variable) {
     if (!reads_) {
       reads_.emplace();
+      for (const std::string& word : command_) {
+        if (contains(word, '$')) reads_->add(word);
+      }
       for (std::size_t i = 0; i < values_.table().size(); ++i) {
         for (const Value::Segment& segment : values_.value(i).segments()) {
           if (segment.is_code) reads_->add(segment.text);
         }
       }
     }
-    return reads_->has(variable);
+    return reads_->count(variable) > 0;
   }
 
   const Template& template_;
   Evaluation& values_;
   std::optional<EmptyTreatment> treatment_;
+  const Command& command_;
   std::vector<Gap> gaps_;
   std::map<std::size_t, Vanishing> vanishing_;  // By block.
   std::set<std::size_t> authors_;               // Resources that are known to owe nothing to the caller.

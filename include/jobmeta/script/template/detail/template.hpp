@@ -50,6 +50,7 @@ struct TemplateLine {
   const Dialect* directive_of = nullptr;
   std::optional<HereDocument> document{};  // The one that it is in.
   bool follows_command = false;
+  bool precedes_directive = false;  // One that the scheduler reads unless this line is a command.
 
   LineKind kind = LineKind::other;
   std::string obstacle{};             // Why it can never be left out; empty if it can.
@@ -65,6 +66,10 @@ struct Template {
   std::vector<ShellBlock> blocks{};
   const Dialect* dialect = nullptr;                        // That of the first directive.
   std::shared_ptr<const std::vector<Dialect>> dialects{};  // Keeps those that it points to alive.
+
+  bool is_all_of_a_body(const TemplateLine& line) const {
+    return line.body && blocks[*line.body].commands == 1;
+  }
 };
 
 }  // namespace detail

@@ -104,25 +104,45 @@ class TemplateParser {
 
   void analyse() {
     ShellOutline outline = ShellParser::outline(std::move(sketch_));
-    const auto first_directive = std::ranges::find_if(
-        directives_, [&](DirectiveLine line) { return outline.places[line.offset] == ShellPlace::comment; });
-    if (first_directive != directives_.end()) out_.dialect = first_directive->dialect;
+    std::erase_if(directives_,
+                  [&](DirectiveLine line) { return outline.places[line.offset] != ShellPlace::comment; });
+    if (!directives_.empty()) out_.dialect = directives_.front().dialect;
 
-    reads_.add(without_comments(outline));
+    // The header ends at the first command that is more than a placeholder, which may well have no value.
+    const auto is_certain = [&](const SimpleCommand& each) {
+      return outline.at(each.span) != std::string_view(&unknown_text, 1);
+    };
+    const auto certain = std::ranges::find_if(outline.commands, is_certain);
+    const std::size_t first_command = certain == outline.commands.end() ? npos : certain->span.begin;
+    std::erase_if(directives_, [&](DirectiveLine line) { return line.offset > first_command; });
+    const std::size_t last_directive = directives_.empty() ? 0 : directives_.back().offset;
+
+    const std::string code = code_of(outline);
+    reads_.add(code);
     for (TemplateLine& line : out_.lines) {
       mark_doubtful_holes(line, outline);
       LineAnalysis::complete(line, outline);
-      if (!line.exported.empty() && reads_.has(line.exported)) line.kind = LineKind::other;
+      if (!line.exported.empty() && is_read_elsewhere(line, code)) line.kind = LineKind::other;
+      line.follows_command = line.span.begin > first_command;
+      line.precedes_directive = line.span.begin < last_directive;
     }
     out_.blocks = std::move(outline.blocks);
   }
 
-  static std::string without_comments(const ShellOutline& outline) {
+  // Without comments, and without the minus signs of arithmetic, which would pass for those of options.
+  static std::string code_of(const ShellOutline& outline) {
     std::string code = outline.text;
     for (std::size_t i = 0; i < code.size(); ++i) {
-      if (outline.places[i] == ShellPlace::comment) code[i] = ' ';
+      const bool is_minus = code[i] == '-' && outline.places[i] == ShellPlace::expansion;
+      if (outline.places[i] == ShellPlace::comment || is_minus) code[i] = ' ';
     }
     return code;
+  }
+
+  // In export PATH=#bin#:$PATH, the line takes its own reading along.
+  bool is_read_elsewhere(const TemplateLine& line, std::string_view code) const {
+    const VariableReads own(code.substr(line.span.begin, line.span.end - line.span.begin));
+    return reads_.count(line.exported) > own.count(line.exported);
   }
 
   // A bare placeholder in code that has another # may be sed's, as in 's#a#b#'.

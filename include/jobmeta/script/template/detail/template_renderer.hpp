@@ -7,7 +7,9 @@
 #include <string_view>
 #include <utility>
 
+#include "jobmeta/script/dialects/detail/bare_number.hpp"
 #include "jobmeta/script/dialects/detail/ignored_directives.hpp"
+#include "jobmeta/script/shell/detail/shell_lines.hpp"
 #include "jobmeta/script/template/detail/command_placement.hpp"
 #include "jobmeta/script/template/detail/line_plan.hpp"
 #include "jobmeta/script/template/detail/value_text.hpp"
@@ -30,12 +32,13 @@ class TemplateRenderer {
   /// A marker in a comment is text if there is a real one too. With no marker at all, the command comes last.
   std::string with_command(const Launch& launch, const Command& command) {
     fill_in(true);
-    if (draft_.markers.empty()) draft_.add_marker_at_end();
+    if (draft_.markers.empty()) at_line(std::nullopt, [&] { draft_.add_marker_at_end(); });
     const ShellOutline outline = ShellParser::outline(std::move(draft_.text));
     const auto is_in_comment = [&](const Draft::Marker& marker) {
       return outline.places[marker.offset] == ShellPlace::comment;
     };
     const bool has_real_marker = !std::ranges::all_of(draft_.markers, is_in_comment);
+    const CommandPlacement placement(outline, launch, command);
     std::string script;
     std::size_t copied = 0;
     for (const Draft::Marker& marker : draft_.markers) {
@@ -43,7 +46,7 @@ class TemplateRenderer {
       copied = marker.offset + 1;
       at_line(marker.line, [&] {
         script += has_real_marker && is_in_comment(marker) ? std::string(marker.written)
-                                                           : command_text(outline, marker, launch, command);
+                                                           : placement.text_at(marker.offset);
         check_size(script);
       });
     }
@@ -82,6 +85,7 @@ class TemplateRenderer {
       out += hole.before;
       const LinePlan::Fate fate = plan_.fate(hole);
       if (!hole.resource && has_command) {
+        if (hole.is_whole_command) note_command(line);
         draft_.markers.push_back({out.size(), line.number, hole.written});
         out += unknown_text;
       } else if (!hole.resource || fate == LinePlan::Fate::kept_as_written) {
@@ -95,15 +99,34 @@ class TemplateRenderer {
     if (line.document) check_document_goes_on(*line.document, std::string_view(out).substr(start));
   }
 
-  std::string filling(const TemplateLine& line, const Hole& hole, std::string_view line_so_far) const {
+  std::string filling(const TemplateLine& line, const Hole& hole, std::string_view line_so_far) {
     const ResourceOptions& resource = values_.table()[*hole.resource];
     const Value& value = values_.value(*hole.resource);
     return for_resource(resource.name, [&] {
       std::string text = value_text(line, hole, line_so_far, resource, value);
-      if (dialect_ != nullptr && hole.is_whole_command)
-        refuse_ignored_directives(*dialect_, text, line.follows_command);
+      if (hole.is_whole_command) check_directives_around(line, text);
+      if (line.directive_of != nullptr && value.is_number()) {
+        refuse_misread_number(*line.directive_of, last_word(trim(line_so_far)), resource,
+                              values_.formula(*hole.resource), value);
+      }
       return text;
     });
+  }
+
+  // Shell code in the header must neither bring directives too late, nor make the template's own come too
+  // late.
+  void check_directives_around(const TemplateLine& line, std::string_view code) {
+    if (dialect_ != nullptr) refuse_ignored_directives(*dialect_, code, line.follows_command || has_command_);
+    take_header(code);
+    if (!code.empty()) note_command(line);
+  }
+
+  void note_command(const TemplateLine& line) {
+    has_command_ = true;
+    if (line.precedes_directive && dialect_ != nullptr && dialect_->reach != DirectiveReach::whole_script) {
+      throw ValueError(
+          "a command here would make the scheduler ignore the directives below; move it after them");
+    }
   }
 
   static void check_document_goes_on(const HereDocument& document, std::string_view lines) {
@@ -119,6 +142,7 @@ class TemplateRenderer {
   Evaluation& values_;
   const Dialect* dialect_;
   Draft draft_;
+  bool has_command_ = false;  // Whether a value or the marker has brought one so far.
 };
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <set>
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -9,10 +10,13 @@
 
 namespace jobmeta::inline v0_2::detail {
 
-/// The shell variables that some code may read. Arithmetic, `printenv` and `mpirun -x` take a name without a
-/// dollar, so every word counts, except the target of an assignment and a part of an option or a path.
+/// How often some code may read each shell variable. Arithmetic, `printenv` and `mpirun -x` take a name
+/// without a dollar, so every word counts, except an option and the target of an assignment.
 class VariableReads {
  public:
+  VariableReads() = default;
+  explicit VariableReads(std::string_view code) { add(code); }
+
   void add(std::string_view code) {
     for (std::size_t at = 0; at < code.size();) {
       const std::string_view name = leading_name(code.substr(at));
@@ -20,17 +24,22 @@ class VariableReads {
         ++at;
         continue;
       }
-      const char before = at == 0 ? ' ' : code[at - 1];
+      const std::string_view before = code.substr(0, at);
       at += name.size();
+      const bool is_expanded = before.ends_with('$') || before.ends_with('{');
       const bool is_assigned = code.substr(at).starts_with('=') && !code.substr(at).starts_with("==");
-      if (contains("${", before) || (!is_assigned && !contains("-./", before))) names_.emplace(name);
+      const bool is_option = before.ends_with(" -") || before.ends_with(" --");
+      if (is_expanded || !(is_assigned || is_option)) ++counts_[std::string(name)];
     }
   }
 
-  bool has(std::string_view name) const { return names_.contains(name); }
+  std::size_t count(std::string_view name) const {
+    const auto found = counts_.find(name);
+    return found == counts_.end() ? 0 : found->second;
+  }
 
  private:
-  std::set<std::string, std::less<>> names_;
+  std::map<std::string, std::size_t, std::less<>> counts_;
 };
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -76,7 +76,7 @@ class BuiltInWriter {
 
   std::string script(const Command& command) {
     const Request resolved = request();
-    check_extra(computer_, extra_);
+    check_extra(computer_, extra_, command);
     return explaining_refusals([&] { return write_request(computer_, resolved, extra_, command); });
   }
 

@@ -32,7 +32,7 @@ class HandWriter {
   std::string script(const Command& command) {
     requirements().check();
     values_.check_all();
-    check_extra(computer_, extra_);
+    check_extra(computer_, extra_, command);
     std::string out;
     out.reserve(usual_script_bytes);
     append_lines(out, computer_.options.shebang);
@@ -52,7 +52,7 @@ class HandWriter {
  private:
   void append_flag_lines(std::string& out) {
     for (std::size_t i = 0; i < computer_.resources.size(); ++i) {
-      const auto directive = flag_directive(computer_, computer_.resources[i], values_.value(i));
+      const auto directive = flag_directive(computer_, values_, i);
       if (!directive) continue;
       append_directive(out, computer_.options.pragma, *directive);
       out += '\n';

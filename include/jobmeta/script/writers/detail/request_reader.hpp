@@ -102,7 +102,7 @@ inline Request read_request(const ComputerData& computer, Evaluation& values, Re
   refuse_tilde("error", request.error);
 
   for (std::size_t i = 0; i < table.size(); ++i) {
-    if (const auto line = flag_directive(computer, table[i], values.value(i))) {
+    if (const auto line = flag_directive(computer, values, i)) {
       request.site_directives.push_back(
           {table[i].name, cat({line->tag, line->flag, line->separator}), line->value});
     }

@@ -28,7 +28,8 @@ class TemplateWriter {
   Evaluation& values() { return values_; }
 
   Requirements requirements() {
-    const LinePlan lines = plan();
+    const Command none;
+    const LinePlan lines = plan(none);
     Requirements all = requirements(lines);
     for (const TemplateLine& line : template_.lines) {
       for (const Hole& hole : line.holes) {
@@ -43,12 +44,12 @@ class TemplateWriter {
     return all;
   }
 
-  /// A marker that is only a part of a command needs one.
+  /// A marker needs a command unless the script would be the same without its line.
   bool runs_something() {
-    const auto needs_command = [](const TemplateLine& line) {
+    const auto needs_command = [&](const TemplateLine& line) {
+      const bool could_go = line.obstacle.empty() && !template_.is_all_of_a_body(line);
       return std::ranges::any_of(line.holes, [&](const Hole& hole) {
-        return !hole.resource && hole.place != ShellPlace::comment &&
-               !(hole.is_whole_command && line.obstacle.empty());
+        return !hole.resource && hole.place != ShellPlace::comment && !(hole.is_whole_command && could_go);
       });
     };
     return does_work(ShellParser::outline(script({}))) &&
@@ -56,7 +57,7 @@ class TemplateWriter {
   }
 
   std::string script(const Command& command) {
-    const LinePlan lines = plan();
+    const LinePlan lines = plan(command);
     if (!lines.gaps().empty()) fail_gap(lines);
     Requirements(values_).check();
     values_.check_all();
@@ -78,7 +79,9 @@ class TemplateWriter {
     return given;
   }
 
-  LinePlan plan() { return {template_, values_, computer_.options.empty_treatment}; }
+  LinePlan plan(const Command& command) {
+    return {template_, values_, computer_.options.empty_treatment, command};
+  }
 
   Requirements requirements(const LinePlan& lines) {
     Requirements all(values_);
