@@ -75,6 +75,7 @@ TEST_CASE("each scheduler's allocation is read", "[group]") {
   CHECK(listed(discovered("LSB_JOBID=1 LSB_DJOB_HOSTFILE=" + nodes).hosts()) == "w2.a:3 w10.a:1 w9.a:1");
   CHECK_FAILS(discover(environment("LSB_MCPU_HOSTS=a 4 b", ";")), InputError,
               "LSB_MCPU_HOSTS: expected pairs");
+  CHECK(discovered("LSB_JOBID=1").allocation().slots == std::nullopt);
   CHECK(discovered("FLUX_ENCLOSING_ID=ƒ3W").allocation().job_id == "ƒ3W");
   const Group unsure = discover(
       Environment{{"SLURM_JOB_ID", "1"}, {"SLURM_JOB_NODELIST", "w.[1-2].example"}}.set_host_name("w"));

@@ -18,6 +18,7 @@ inline constexpr std::size_t formula_terms = 10000;              ///< Operators 
 inline constexpr std::size_t formula_depth = 128;                ///< Nesting of one formula.
 inline constexpr std::size_t evaluation_depth = 512;             ///< Nesting through the resources named.
 inline constexpr std::size_t formula_text_bytes = 65536;         ///< Text that a formula builds.
-inline constexpr std::size_t script_bytes = 64 * mebibyte;       ///< A rendered template.
+inline constexpr std::size_t shell_depth = 200;                  ///< Nesting of the shell code in a template.
+inline constexpr std::size_t script_bytes = 64 * mebibyte;  ///< A rendered template, or all formulas' text.
 
 }  // namespace jobmeta::inline v0_2::limits

@@ -71,7 +71,7 @@ class Indices {
 
   bool operator==(const Indices&) const = default;
 
-  template <detail::OutputStream Stream>
+  template <OutputStream Stream>
   friend Stream& operator<<(Stream& stream, const Indices& indices) {
     stream << indices.text();
     return stream;

@@ -32,7 +32,7 @@ struct JobId {
 
   bool operator==(const JobId&) const = default;
 
-  template <detail::OutputStream Stream>
+  template <OutputStream Stream>
   friend Stream& operator<<(Stream& stream, const JobId& job) {
     stream << job.text();
     return stream;
@@ -49,7 +49,7 @@ enum class JobState : std::uint8_t { unknown, completed, cancelled, failed, pend
   return words.at(static_cast<std::size_t>(state));
 }
 
-template <detail::OutputStream Stream>
+template <OutputStream Stream>
 Stream& operator<<(Stream& stream, JobState state) {
   stream << to_string(state);
   return stream;

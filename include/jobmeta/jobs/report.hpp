@@ -33,7 +33,7 @@ enum class JobReason : std::uint8_t {
   return words.at(static_cast<std::size_t>(reason));
 }
 
-template <detail::OutputStream Stream>
+template <OutputStream Stream>
 Stream& operator<<(Stream& stream, JobReason reason) {
   stream << to_string(reason);
   return stream;

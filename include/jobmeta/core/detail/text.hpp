@@ -19,9 +19,6 @@ inline constexpr std::size_t npos = std::string_view::npos;
 inline constexpr std::string_view blanks = " \t\r\n";
 inline constexpr std::string_view decimal_digits = "0123456789";
 
-using jobmeta::Integer;
-using jobmeta::OutputStream;
-
 /// An argument of cat(): a view of text, or an integer in decimal.
 class Piece {
  public:
@@ -50,11 +47,6 @@ inline std::string cat(std::initializer_list<Piece> pieces) {
   std::string out;
   append(out, pieces);
   return out;
-}
-
-/// Whether `word` is among `words`, which have a space before and after each.
-inline bool is_listed(std::string_view word, std::string_view words) {
-  return words.find(cat({" ", word, " "})) != npos;
 }
 
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {

@@ -83,7 +83,7 @@ class DynamicValue {
     return false;
   }
 
-  template <detail::OutputStream Stream, std::same_as<DynamicValue> T>
+  template <OutputStream Stream, std::same_as<DynamicValue> T>
   friend Stream& operator<<(Stream& stream, const T& /*formula*/) {
     static_assert(detail::never<T>,
                   "this is a formula; print computer.evaluate(formula), or formula.source()");

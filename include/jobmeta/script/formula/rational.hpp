@@ -22,7 +22,7 @@ class Rational {
  public:
   constexpr Rational() = default;
 
-  template <detail::Integer T>
+  template <Integer T>
   Rational(T whole) : numerator_(narrow(whole)) {}
 
   /// Reads a decimal such as `-12`, `3.10` or `1e-3`. Nothing if `text` is not one.

@@ -77,7 +77,7 @@ class Value {
   template <std::same_as<bool> T>
   Value(T truth) : kind_(Kind::boolean), quantity_{truth ? 1 : 0} {}
 
-  template <detail::Integer T>
+  template <Integer T>
   Value(T whole) : Value(Rational(whole)) {}
 
   /// Its shortest decimal, so that 1.1 is exactly 11/10. Throws ValueError unless it is finite.
@@ -171,7 +171,7 @@ class Value {
   }
 
   /// Writes text() to a std::ostream.
-  template <detail::OutputStream Stream>
+  template <OutputStream Stream>
   friend Stream& operator<<(Stream& stream, const Value& value) {
     stream << value.text();
     return stream;

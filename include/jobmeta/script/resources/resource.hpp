@@ -76,7 +76,7 @@ class Resource {
   }
 
   /// Writes text() to a std::ostream.
-  template <detail::OutputStream Stream>
+  template <OutputStream Stream>
   friend Stream& operator<<(Stream& stream, const Resource& resource) {
     return stream << resource.value();
   }

@@ -53,7 +53,7 @@ inline std::optional<AllocationFacts> read_lsf_job(const EnvironmentReader& in, 
                       .port_key = in.key({"LSB_JOBID", "LSB_JOBINDEX"})};
   if (in.has("LSB_MCPU_HOSTS")) job.hosts = read_lsf_pairs(in);
   if (!job.hosts) read_node_file(in, "LSB_DJOB_HOSTFILE", NodeFileFormat::line_per_slot, job);
-  if (!job.hosts) job.hosts = read_lsf_slots(in);
+  if (!job.hosts && in.has("LSB_HOSTS")) job.hosts = read_lsf_slots(in);
   return job;
 }
 

@@ -12,6 +12,7 @@
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/error.hpp"
+#include "jobmeta/core/limits.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -74,9 +75,8 @@ class ShellLexer {
   /// Runs `read` one level deeper.
   template <class Read>
   void nested(const Read& read) {
-    constexpr std::size_t deepest = 200;
-    if (++depth_ > deepest)
-      throw ValueError(cat({"shell code is nested past the limit of ", deepest, " levels"}));
+    if (++depth_ > limits::shell_depth)
+      throw ValueError(cat({"shell code is nested past the limit of ", limits::shell_depth, " levels"}));
     read();
     --depth_;
   }
