@@ -45,7 +45,11 @@ void check_eight_threads(int jobs) {
   std::vector<std::future<Strings>> threads;
   for (int i = 0; i < 8; ++i)
     threads.push_back(std::async(std::launch::async, wrong_reports, site.computer, jobs / 8));
-  for (auto& thread : threads) CHECK(thread.get() == Strings{});
+  for (auto& thread : threads) {
+    const Strings wrong = thread.get();
+    CAPTURE(wrong);
+    CHECK(wrong.empty());
+  }
   CHECK(list_jobs(site.computer).size() == static_cast<std::size_t>(jobs));
 }
 

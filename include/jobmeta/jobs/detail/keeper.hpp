@@ -81,10 +81,8 @@ inline std::string one_line(std::string_view code) {
 /// A word that expands to the first of the variables that is set.
 inline std::string first_set(const std::vector<std::string>& variables) {
   std::string word;
-  for (auto name = variables.rbegin(); name != variables.rend(); ++name) {
-    word = cat({"${", *name, ":-", word, "}"});
-  }
-  return cat({"\"", word, "\""});
+  for (const std::string& name : variables) append(word, {"${", name, ":-"});
+  return cat({"\"", word, std::string(variables.size(), '}'), "\""});
 }
 
 /// `script`, made to start the keeper, which runs it again. That goes on the line of its first command, so
