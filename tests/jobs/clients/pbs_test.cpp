@@ -88,7 +88,7 @@ TEST_CASE("a job that PBS Pro holds for another is stuck only if that one is kno
   };
   CHECK(outcome_beside("5.head", held) == "failed dependency");
   CHECK(outcome_beside("5.head", held + pbs_record("5.head", "job_state = R")) == "pending");
-  CHECK(outcome_beside("9.head", held) == "pending");
+  for (const char* other : {"9.head", "5.west", "5[].head"}) CHECK(outcome_beside(other, held) == "pending");
 }
 
 TEST_CASE("PBS's files are unknown where they do not go to the path that it names", "[jobs]") {

@@ -12,7 +12,7 @@
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/detail/journal_entry.hpp"
 
-// The records that follow from the log of `local`, whose lines local_code.hpp describes.
+// The records that follow from the log of `local`, whose lines code.hpp describes.
 namespace jobmeta::inline v0_2::detail::local {
 
 /// One job, told line by line.

@@ -88,21 +88,21 @@ inline JobRecord record_of(const Status& status) {
   return record;
 }
 
-/// The numbers of the jobs that were asked for and have left the queue.
-inline std::set<std::string_view> gone_jobs(const JobQuery& query, const std::vector<Status>& statuses) {
-  std::set<std::string_view> gone;
+/// The jobs that were asked for and have left the queue, as short_form() writes them.
+inline std::set<std::string> gone_jobs(const JobQuery& query, const std::vector<Status>& statuses) {
+  std::set<std::string> gone;
   for (const std::string& text : query.ids) {
-    if (const auto id = Id::parse(text); id && !id->element) gone.insert(id->number);
+    if (const auto id = Id::parse(text); id && !id->element) gone.insert(id->short_form());
   }
   for (const Status& status : statuses) {
-    if (status["job_state"] != "F") gone.erase(status.id.number);
+    if (status["job_state"] != "F") gone.erase(status.id.short_form());
   }
   return gone;
 }
 
 /// `statuses` are of one moment, so a job that waits for one that is gone is not about to be released.
 inline std::vector<JobRecord> records_of(const JobQuery& query, const std::vector<Status>& statuses) {
-  const std::set<std::string_view> gone = gone_jobs(query, statuses);
+  const std::set<std::string> gone = gone_jobs(query, statuses);
   std::vector<JobRecord> records;
   for (const Status& status : statuses) {
     if (status.id.is_array()) {
@@ -114,7 +114,7 @@ inline std::vector<JobRecord> records_of(const JobQuery& query, const std::vecto
     JobRecord& record = records.emplace_back(record_of(status));
     const auto is_gone = [&](const std::string& job) {
       const Id awaited = *Id::parse(job);
-      return awaited.server == status.id.server && gone.contains(awaited.number);
+      return awaited.server == status.id.server && gone.contains(awaited.short_form());
     };
     // PBS Pro goes on holding a job for one that was deleted before it started.
     if (status.is_pro() && std::any_of(record.waits_for.begin(), record.waits_for.end(), is_gone)) {

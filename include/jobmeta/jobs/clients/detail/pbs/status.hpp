@@ -40,6 +40,11 @@ struct Id {
     return cat({number, has_brackets ? "[]" : "", server.empty() ? "" : ".", server});
   }
 
+  /// The same without the server's domain.
+  [[nodiscard]] std::string short_form() const {
+    return cat({number, has_brackets ? "[]." : ".", address().server});
+  }
+
   /// The programs take a server's name with or without its domain.
   [[nodiscard]] JobAddress address() const {
     return {std::string(number), lowered(server.substr(0, server.find('.'))), element};
