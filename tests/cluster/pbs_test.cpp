@@ -39,6 +39,16 @@ TEST_CASE("a template's #PBS lines get right answers at either kind of site", "[
   CHECK(outcome(reports.back()) == "unknown");
 }
 
+TEST_CASE("a time limit on PBS is recognised after a slow login", "[pbs]") {
+  const WorkFolder folder;
+  const std::string profile = cat({std::getenv("HOME"), "/.bash_profile"});
+  std::ofstream(profile) << "sleep 5\n";
+  const Computer site = pbs_site();
+  const JobId job = submit(site, settings("time=12s launcher=none"), {"sleep", "600"});
+  CHECK(finish_all(site, {job}).front().reason == JobReason::time_limit);
+  std::filesystem::remove(profile);
+}
+
 TEST_CASE("PBS tells where and when a job runs", "[pbs]") {
   const WorkFolder folder;
   const Variable zone("TZ", "XXX-9");

@@ -50,6 +50,14 @@ for signal in "${jobmeta_signals[@]}"; do
   # shellcheck disable=SC2064
   trap "pass_on $signal" "$signal"
 done
+# The time limit has run since the job's first shell started, and a login can take seconds. On PBS that shell is
+# our parent. Linux gives a process's start in hundredths of a second.
+{
+  read -rd '' parent <"/proc/$PPID/cmdline"
+  [[ $parent == -* ]] && first=$PPID || first=$$
+  read -ra earlier <"/proc/$first/stat" && read -ra later <"/proc/$witness/stat" &&
+    ((started -= (later[21] - earlier[21]) / 100))
+} 2>/dev/null
 read -r -u 9 status || exit 1
 { ending "$status" "$stopped" >"$file.part" && mv "$file.part" "$file.end"; } 2>/dev/null
 if [ "$stopped" ] && [ "$status" = 143 ]; then trap - TERM; kill $$; fi
