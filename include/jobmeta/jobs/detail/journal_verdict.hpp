@@ -58,7 +58,8 @@ inline void apply_ending(JobReport& report, const JournalEntry& entry, int index
   }
   const bool ran_to_limit = report.time_limit && ending.started &&
                             ending.ended - *ending.started + clock_slack >= *report.time_limit;
-  if (ending.was_stopped && ran_to_limit) report.reason = JobReason::time_limit;
+  // The script may have ended before its keeper got the same signal.
+  if (report.signal == SIGTERM && ran_to_limit) report.reason = JobReason::time_limit;
 }
 
 /// Some records cut an exit status to seven bits, so that a job killed by signal 9 seems to have exited
