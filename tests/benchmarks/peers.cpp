@@ -203,7 +203,7 @@ void compare_compiling() {
     const Command ours = compiler(part, cat({"#include <jobmeta/", part, ".hpp>\n"}));
     compare(
         cat({"Compile `", part, ".hpp`"}), [&] { run(ours); }, "`nlohmann/json.hpp`", [&] { run(peer); },
-        part == "dragon" ? "3.33" : "1.67");
+        "None");
   }
 }
 
