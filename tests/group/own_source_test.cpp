@@ -57,6 +57,11 @@ TEST_CASE("a source's numbers are checked", "[group]") {
   CHECK_FAILS(with({.rank = {-1}}), InputError, "own is -1, which is less than 0");
   CHECK_FAILS(with({.rank = {4, "R"}, .size = {4, "S"}}), InputError, "R is 4, which does not fit S");
   CHECK_FAILS(with({.rank = {0}, .size = {1}, .master_port = {0}}), InputError, "expected a port");
+  CHECK_FAILS(with({.size = {4, "S"}, .local_rank = {9, "L"}}), InputError, "L is 9, which does not fit S");
+  const Fact<Hosts> hosts{Hosts(Hostlist("a,b"), Counts("3(x2)")), "H"};
+  CHECK_FAILS(with({.node_index = {7}, .hosts = hosts}), InputError, "the number of hosts in H, which is 2");
+  CHECK_FAILS(with({.node_count = {3}, .hosts = hosts}), InputError, "the number of hosts in H, which is 2");
+  CHECK_FAILS(with({.size = {4}, .hosts = hosts}), InputError, "the number of slots in H, which is 6");
   CHECK(with({.rank = {0}, .is_hearsay = true}).rank() == 0);
 }
 

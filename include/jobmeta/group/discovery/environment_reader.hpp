@@ -76,7 +76,7 @@ class EnvironmentReader {
   [[nodiscard]] Fact<std::string> key(std::initializer_list<TextView> variables) const {
     std::string values;
     std::string names;
-    for (const std::string_view variable : variables) {
+    for (const TextView& variable : variables) {
       if (!has(variable)) continue;
       detail::append_item(values, ".", text(variable));
       detail::append_item(names, " and ", variable);

@@ -59,10 +59,22 @@ inline void check_ranges(const GroupFacts& found) {
     require_at_least(count, 1);
     if (index && count && index.value >= count.value) fail_misfit(index, count);
   };
+  const auto check_same = [&](const Fact<int>& one, const Fact<int>& other) {
+    if (one && other && one.value != other.value) fail_misfit(one, other);
+  };
   const LaunchFacts& launch = found.launch;
   check_pair(launch.rank, launch.size);
   check_pair(launch.local_rank, launch.local_size);
   check_pair(launch.node_index, launch.node_count);
+  check_pair(launch.local_rank, launch.size);
+  if (!found.hosts().empty() && !found.roster) {
+    const std::string origin = origin_of(launch.hosts, found.source);
+    const Fact<int> hosts{static_cast<int>(found.hosts().size()), "the number of hosts in " + origin};
+    const Fact<int> slots{found.hosts().total_slots(), "the number of slots in " + origin};
+    check_pair(launch.node_index, hosts);
+    check_same(launch.node_count, hosts);
+    check_same(launch.size, slots);
+  }
   if (launch.size && launch.local_size.value > launch.size.value) fail_misfit(launch.local_size, launch.size);
   if (launch.master_port.value == 0)
     throw InputError(
