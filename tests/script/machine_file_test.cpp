@@ -116,6 +116,22 @@ TEST_CASE("a mistake in a machine file is named, with the near word", "[script]"
   CHECK_FAILS(load_computer("slrum"), InputError, "did you mean \"slurm\"");
 }
 
+TEST_CASE("a mistake in a machine file has its facts as fields", "[script]") {
+  const auto fault = [](const std::string& text) {
+    return error_of<InputError>([&] { return machine(text); }).value();
+  };
+  CHECK(fault("scheduler: slurm\nresources: {mpi: {default: abc}}").resource() == "mpi");
+  CHECK(fault("resources: {a: {format: nonsense}}").resource() == "a");
+  CHECK(fault("submitter: x\ntemplate: |\n  #!/bin/sh\n  #a:mni=1#\n").line() == 2);
+
+  const Folder folder;
+  const std::string script = folder.write("job.sh", "#!/bin/sh\n\n#a:mni=1#\n");
+  const auto in_file =
+      error_of<InputError>([&] { return load_computer(folder.write("m.yaml", "template: job.sh")); });
+  CHECK(in_file.value().file() == script);
+  CHECK(in_file.value().line() == 3);
+}
+
 TEST_CASE("a value that YAML would lose or change is refused with its place", "[script]") {
   const std::string start = "scheduler: slurm\nresources:\n";
   CHECK_FAILS(machine(start + "  account: #1234"), InputError,

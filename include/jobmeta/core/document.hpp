@@ -164,8 +164,8 @@ class Document::Node {
   }
 
   /// Throws an InputError that starts with the file, the line and the path of this value.
-  [[noreturn]] void fail(std::string_view problem) const {
-    throw detail::error_in_file({.file = data_->origin, .line = line()},
+  [[noreturn]] void fail(std::string_view problem, std::optional<std::string> resource = {}) const {
+    throw detail::error_in_file({.file = data_->origin, .line = line(), .resource = std::move(resource)},
                                 detail::cat({path(), index_ == 0 ? "" : ": ", problem}));
   }
 

@@ -12,6 +12,8 @@
 namespace jobmeta::inline v0_2 {
 namespace detail {
 
+inline constexpr std::string_view inline_template = "template";  // Its name in messages.
+
 [[noreturn]] inline void fail_without_value(Document::Node node) {
   node.fail("expected a value, found nothing; in YAML, put text that starts with # in quotes");
 }
@@ -22,7 +24,21 @@ auto at_node(Document::Node node, const Read& read) {
   try {
     return read();
   } catch (const Error& error) {
-    node.fail(error.what());
+    node.fail(error.what(), error.resource());
+  }
+}
+
+/// The same for the machine as a whole. A fault in a template keeps its own file, or is placed at its key.
+template <class Read>
+auto at_machine(const Document& document, const Read& read) {
+  const Document::Node root = document.root();
+  try {
+    return read();
+  } catch (const InputError& error) {
+    if (error.file() != inline_template) throw;
+    throw error_in_file({document.origin(), root.at("template").line(), error.resource()}, error.what());
+  } catch (const Error& error) {
+    root.fail(error.what(), error.resource());
   }
 }
 
@@ -54,7 +70,11 @@ inline ResourceOptions read_resource(Document::Node node, const ResourceTable& b
     for (const Document::Node option : node.map()) {
       const auto* field = at_node(option, [&] { return &choose("key", option.key(), resource_fields); });
       const OptionText text = text_of(option, field->notation);
-      at_node(option, [&] { field->read(resource, text); });
+      try {
+        field->read(resource, text);
+      } catch (const Error& error) {
+        option.fail(error.what(), resource.name);
+      }
     }
   }
   return at_node(node, [&] { return checked_definition(std::move(resource), nullptr, base.use()); });
@@ -130,7 +150,7 @@ inline void check_template_names(const Computer& computer) {
         detail::cat({detail::machine_file_version, ", the newest version that this jobmeta reads"}));
   }
   ComputerOptions options = detail::read_options(root);
-  std::string origin = "template";
+  std::string origin(detail::inline_template);
   if (options.script_template && detail::is_template_path(*options.script_template)) {
     origin = (options.script_template->starts_with('/') ? "" : directory) + *options.script_template;
     options.script_template = detail::at_node(
@@ -139,9 +159,9 @@ inline void check_template_names(const Computer& computer) {
   if (const auto name = root.find("scheduler")) {
     detail::at_node(*name, [&] { detail::choose("scheduler", name->text(), built_in_dialects()); });
   }
-  Computer computer = detail::at_node(root, [&] { return Computer(std::move(options), origin); });
+  Computer computer = detail::at_machine(document, [&] { return Computer(std::move(options), origin); });
   if (const auto resources = root.find("resources")) detail::read_resources(*resources, computer);
-  detail::at_node(root, [&] { detail::check_template_names(computer); });
+  detail::at_machine(document, [&] { detail::check_template_names(computer); });
   return computer;
 }
 
