@@ -37,6 +37,8 @@ jobmeta::Dialect pjm_dialect() {
           .options = {{"nodes", "-L node=", nodes},
                       {"mpi", "--mpi proc=", &Request::mpi},
                       {"mpi_per_node", "--mpi max-proc-per-node=", &Request::mpi_per_node},
+                      {"omp"},  // The nodes are whole, so OMP_NUM_THREADS is all that it takes.
+
                       {"time", "-L elapse=", elapse},
                       {"queue", "-L rscgrp=", &Request::queue},
                       {"account", "-g ", &Request::account},

@@ -31,6 +31,8 @@ TEST_CASE("settings resolve into a Request of typed values", "[script]") {
 TEST_CASE("a Request is checked like a script, and needs a scheduler", "[script]") {
   CHECK_FAILS(load_computer(sample("machine.yaml")).request(settings("time=25h")), ValueError,
               "more than maximum");
+  CHECK_FAILS(Computer("lsf").request({{"dependency", "singleton"}}), ValueError,
+              "cannot be written for lsf");
   CHECK_FAILS(parse_template("#a#").request(), NoAnswerError, "starts from a scheduler");
   CHECK_FAILS(Computer().request(), NoAnswerError, "starts from a scheduler");
 }
@@ -73,6 +75,51 @@ TEST_CASE("a program brings its own dialect and launcher", "[script]") {
               "account=\"x\" cannot be written for own: it has no option");
   CHECK_FAILS(dump_computer<Json>(own), ValueError, "cannot be saved");
   CHECK_FAILS(Computer({.scheduler = "slurm", .dialect = own_dialect()}), ValueError, "not both");
+}
+
+TEST_CASE("an own dialect drops no count of the layout", "[script]") {
+  Dialect dialect = own_dialect();
+  CHECK_FAILS(Computer({.dialect = dialect}).script({{"nodes", 4}}), ValueError,
+              "nodes=\"4\" cannot be written");
+  CHECK_FAILS(Computer({.dialect = dialect}).script({{"omp", 4}}), ValueError, "omp=\"4\" cannot be written");
+  dialect.options.push_back({"omp"});
+  CHECK(Computer({.dialect = dialect}).valid({{"omp", 4}}));
+}
+
+TEST_CASE("a slip in an own dialect or launcher is named", "[script]") {
+  const auto with_row = [](const Option& row) {
+    Dialect dialect = own_dialect();
+    dialect.options.push_back(row);
+    return Computer({.dialect = dialect});
+  };
+  CHECK_FAILS(with_row({"acount", "-A ", &Request::account}), ValueError, "did you mean \"account\"");
+  CHECK_FAILS(with_row({"account", "-A "}), ValueError, "no member or function");
+  CHECK_FAILS(with_row({"account", "-A ", &Request::queue}), ValueError, "another resource's member");
+  CHECK_FAILS(with_row({"array", "-a ", &Request::is_array}), ValueError, "needs array_index");
+  CHECK_FAILS(Computer({.dialect = Dialect{.name = "own"}}), ValueError, "needs a name, a pragma");
+  CHECK_FAILS(Computer({.launchers = {{.program = "/opt/aprun"}}}), ValueError, "without a folder");
+  STATIC_REQUIRE_FALSE(std::is_convertible_v<std::string, Literal>);
+}
+
+TEST_CASE("a copy of a built-in dialect is a valid own one", "[script]") {
+  for (const Dialect& dialect : built_in_dialects()) {
+    CAPTURE(dialect.name);
+    CHECK(Computer({.dialect = dialect}).script({{"mpi", 2}}) ==
+          Computer({.scheduler = dialect.name}).script({{"mpi", 2}}));
+  }
+}
+
+TEST_CASE("an own dialect reads its own resources, and its code needs no spaces or line ends", "[script]") {
+  Dialect dialect = own_dialect();
+  dialect.resources.push_back({.name = "fabric", .default_value = "slow"});
+  dialect.body = [](const Request& request) {
+    return ScriptBody{.setup = "use " + request.dialect_value("fabric").value().text,
+                      .launcher_options = "-b"};
+  };
+  const auto write = [](const Step& /*step*/) { return LaunchParts{.setup = "warm_up", .options = "-a"}; };
+  const Computer own({.dialect = dialect, .launchers = {{.program = "ownrun", .write = +write}}});
+  CHECK(own.script({{"fabric", "fast"}}, {"./a"}) ==
+        "#!/bin/bash\n#OWN --ranks=1\nuse fast\nexport OMP_NUM_THREADS=1\nwarm_up\nownrun -v -a -b ./a\n");
 }
 
 TEST_CASE("a program's own dialect also serves a template", "[script]") {

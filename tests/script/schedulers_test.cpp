@@ -309,13 +309,23 @@ TEST_CASE("a local script runs its command as asked", "[script]") {
   CHECK(outcome("omp=3 array=1-5:2,9", {"sh", "-c", "printf '%s ' $JOBMETA_ARRAY_INDEX/$OMP_NUM_THREADS"})
             .output == "1/3 3/3 5/3 9/3 ");
   CHECK(outcome("array=1-2", {"sh", "-c", "exit $((2 - JOBMETA_ARRAY_INDEX))"}).status == 1);
-  CHECK(outcome("time=1", {"sh", "-c", "(trap '' TERM; sleep 4; touch late) & sleep 60"}).status == 124);
-  folder.write("job", Computer({.scheduler = "local", .extra = "echo $JOBMETA_ARRAY_INDEX; sleep 1.5"})
+  folder.write("job", Computer({.scheduler = "local", .extra = "echo $JOBMETA_ARRAY_INDEX"})
                           .script(settings("array=1-2 time=9")));
   CHECK(bash(folder, "./job").checked() == "1\n2\n");
-  CHECK_FALSE(std::filesystem::exists(folder / "late"));
+
   CHECK(outcome("output=$o error=e", {"sh", "-c", "echo out; echo err >&2"}).ok());
-  CHECK(read(folder / "$o") + read(folder / "e") == "out\nerr\n");
+  CHECK(read(folder / "$o") == "out\n");
+  CHECK(read(folder / "e") == "err\n");
+}
+
+TEST_CASE("a local script's time limit ends a process that ignores SIGTERM", "[script]") {
+  const Folder folder;
+  const Command command{"sh", "-c", "(trap '' TERM; sleep 30; echo survived) & sleep 30"};
+  folder.write("job", built_in("local").script(settings("time=1"), command));
+  // cat reads until the last process that holds the pipe has gone.
+  const ProgramResult result = bash(folder, "set -o pipefail; ./job | cat");
+  CHECK(result.status == 124);
+  CHECK(result.output.empty());
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <memory>
 #include <string_view>
 
+#include "jobmeta/core/arguments.hpp"
+#include "jobmeta/core/detail/choices.hpp"
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/clients/flux.hpp"
 #include "jobmeta/jobs/clients/local.hpp"
@@ -12,7 +14,8 @@
 #include "jobmeta/jobs/clients/sge.hpp"
 #include "jobmeta/jobs/clients/slurm.hpp"
 
-namespace jobmeta::inline v0_2::detail {
+namespace jobmeta::inline v0_2 {
+namespace detail {
 
 struct BuiltInClient {
   std::string_view name;  // That of its dialect.
@@ -34,4 +37,12 @@ inline constexpr std::array built_in_clients{
     BuiltInClient{"local", make_client<local::Client>},
 };
 
-}  // namespace jobmeta::inline v0_2::detail
+}  // namespace detail
+
+/// The client of a built-in scheduler, for a dialect of your own that is a variant of it. Throws ValueError
+/// for any other name.
+[[nodiscard]] inline std::shared_ptr<const JobClient> built_in_client(TextView scheduler) {
+  return detail::choose("scheduler", scheduler, detail::built_in_clients).make();
+}
+
+}  // namespace jobmeta::inline v0_2

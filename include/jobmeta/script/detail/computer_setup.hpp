@@ -9,6 +9,7 @@
 #include "jobmeta/core/detail/file.hpp"
 #include "jobmeta/script/detail/computer_data.hpp"
 #include "jobmeta/script/dialects/built_in.hpp"
+#include "jobmeta/script/dialects/detail/dialect_check.hpp"
 #include "jobmeta/script/request/detail/built_in_resources.hpp"
 #include "jobmeta/script/template/detail/template_parser.hpp"
 
@@ -22,6 +23,13 @@ inline void check_options(const ComputerOptions& options) {
   check_connection(options.connection);
   if (options.dialect && !options.scheduler.empty()) {
     throw ValueError("give either the name of a built-in scheduler or a dialect, not both");
+  }
+  if (options.dialect) check_dialect(*options.dialect);
+  for (const Launcher& launcher : options.launchers) {
+    if (launcher.program.empty() || contains_any(launcher.program, "/ ")) {
+      throw ValueError("expected a launcher's program, without a folder or options, found " +
+                       excerpt(launcher.program));
+    }
   }
   if (options.script_template && options.shebang != ComputerOptions().shebang) {
     throw ValueError("a shebang does nothing beside a template; write it there");

@@ -11,13 +11,13 @@
 
 namespace jobmeta::inline v0_2 {
 
-/// The shell code that a scheduler needs in a script. Each of the first three is whole lines.
+/// The shell code that a scheduler needs in a script. Each of the first three is one or more lines.
 struct ScriptBody {
   std::string setup{};          ///< Before the machine's extra text.
   std::string after_command{};  ///< After the launch line, if there is one.
   std::string ending{};         ///< At the very end.
 
-  std::string launcher_options{};  ///< For the scheduler's own launcher, each with a space before it.
+  std::string launcher_options{};  ///< For the scheduler's own launcher.
   std::string host_lister{};       ///< See Step.
 };
 
@@ -41,7 +41,7 @@ struct Dialect {
   std::string separator = "=";  ///< Between that flag and its value.
 
   std::vector<Option> options{};                         ///< In the order in which they are written.
-  std::vector<ResourceOptions> resources{};              ///< Beside the built-in ones. Give each a flag.
+  std::vector<ResourceOptions> resources{};              ///< Beside the built-in ones.
   ScriptBody (*body)(const Request& request) = nullptr;  ///< It may throw Refusal.
 
   /// One line of text as a word of a directive. Throws ValueError if the scheduler cannot take it.

@@ -67,13 +67,15 @@ inline Option::Values exclusive(const Request& request) {
 
 inline ScriptBody body(const Request& request) {
   const Option::Values gpus = gpus_per_task(request);
-  return {.launcher_options = gpus.empty() ? "" : " -g " + gpus.front()};
+  return {.launcher_options = gpus.empty() ? "" : "-g " + gpus.front()};
 }
 
 inline constexpr auto options = std::to_array<Option>({
     {"mpi", "-n ", &Request::mpi, "--nslots"},
     {"omp", "-c ", &Request::omp, "--cores-per-slot"},
     {"nodes", "-N ", &Request::nodes, "--nodes"},
+    {"mpi_per_node"},
+
     {"gpus_per_node", "-g ", gpus_per_task, "--gpus-per-slot"},
     {"memory_per_node", "", Option::Unsupported{"Flux has no option for memory"}},
     {"time", "-t ", time, "--time-limit", {}, "minutes"},

@@ -104,6 +104,11 @@ inline ScriptBody body(const Request& request) {
 
 inline constexpr auto options = std::to_array<Option>({
     {"", "tasks: ", &Request::mpi},
+    {"mpi"},
+    {"omp"},
+    {"nodes"},
+    {"mpi_per_node"},
+
     {"jobname", "name: ", &Request::jobname},
     {"output", "output: ", &Request::output},
     {"error", "error: ", &Request::error},

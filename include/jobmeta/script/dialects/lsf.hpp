@@ -100,6 +100,8 @@ inline ScriptBody body(const Request& /*request*/) { return {.setup = "cd \"$LS_
 inline constexpr auto options = std::to_array<Option>({
     {"mpi", "-n ", &Request::mpi},
     {.resource = "nodes", .flag = "-R ", .value = span, .adds_up = true},
+    {"mpi_per_node"},
+
     {.resource = "omp", .flag = "-R ", .value = affinity, .adds_up = true},
     {"gpus_per_node", "-gpu ", gpus},
     {.resource = "memory_per_node", .flag = "-R ", .value = reserved_memory, .adds_up = true},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -22,8 +23,15 @@ class Refusal : public ValueError {
       : ValueError(reason, {.resource = std::string(resource)}) {}
 };
 
-/// One row of a dialect's table: a directive, and where its value comes from. Its texts are not copied, so
-/// they should be literals.
+/// Text that is not copied, and so must be a string literal. A std::string does not convert to it.
+struct Literal : std::string_view {
+  constexpr Literal() = default;
+
+  template <std::size_t Size>
+  constexpr Literal(const char (&text)[Size]) : std::string_view(text) {}
+};
+
+/// One row of a dialect's table: a directive, and where its value comes from.
 struct Option {
   /// The values of a row, each for a directive of its own and already quoted. Most rows have one, or none.
   using Values = std::vector<std::string>;
@@ -39,22 +47,22 @@ struct Option {
 
   /// The scheduler cannot take the resource, for this reason.
   struct Unsupported {
-    std::string_view reason;
+    Literal reason;
   };
 
-  /// The built-in resource that it expresses, if any. A machine that hides the resource, or gives it a flag,
+  /// The resource that it expresses, if any. A machine that hides the resource, or gives it a flag,
   /// leaves the row out. Asking for a resource that has no row is an error.
-  std::string_view resource{};
+  Literal resource{};
 
-  std::string_view flag{};  ///< All that comes before the value, such as `--partition=` or `-q `.
+  Literal flag{};  ///< All that comes before the value, such as `--partition=` or `-q `.
   std::variant<Elsewhere, Text, Count, Total, Switch, Code, Unsupported> value{};
-  std::string_view other_flag{};  ///< Another spelling, such as `-p`.
+  Literal other_flag{};  ///< Another spelling, such as `-p`.
 
   /// Variables of the submitter's environment that would overrule the directive.
-  std::array<std::string_view, 3> variables{};
+  std::array<Literal, 3> variables{};
 
   /// The unit in which the scheduler reads a time or size without one, unless that is seconds or bytes.
-  std::string_view bare_unit{};
+  Literal bare_unit{};
 
   /// Whether several such directives add up. Otherwise a second one, from the machine, is an error.
   bool adds_up = false;

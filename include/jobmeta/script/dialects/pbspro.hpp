@@ -74,6 +74,11 @@ inline ScriptBody body(const Request& request) {
 
 inline constexpr auto options = std::to_array<Option>({
     {"", "-l select=", select},
+    {"mpi"},
+    {"omp"},
+    {"nodes"},
+    {"mpi_per_node"},
+
     {"gpus_per_node"},
     {"memory_per_node"},
     {"", "-l place=", place},

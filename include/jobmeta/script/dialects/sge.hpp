@@ -23,13 +23,15 @@ inline std::string quote(std::string_view text) { return plain_quoted(text, "\"'
 inline std::int64_t slots(const Request& request) { return request.mpi * request.omp; }
 
 inline bool chooses_environment(const Request& request) {
-  return request.asks_parallel_environment || request.parallel_environment != default_environment;
+  const std::optional<DialectValue> chosen = request.dialect_value("parallel_environment");
+  return !chosen || chosen->is_given || chosen->text != default_environment;
 }
 
 inline Option::Values environment(const Request& request) {
-  if (slots(request) == 1 && !(request.parallel_environment && chooses_environment(request))) return {};
-  if (!request.parallel_environment) throw Refusal("mpi", "several slots need a parallel_environment");
-  return {cat({quote(*request.parallel_environment), " ", slots(request)})};
+  const std::optional<DialectValue> chosen = request.dialect_value("parallel_environment");
+  if (slots(request) == 1 && !(chosen && chooses_environment(request))) return {};
+  if (!chosen) throw Refusal("mpi", "several slots need a parallel_environment");
+  return {cat({quote(chosen->text), " ", slots(request)})};
 }
 
 inline Option::Values memory(const Request& request) {
@@ -141,6 +143,11 @@ inline constexpr Option::Unsupported up_to_site{
 
 inline constexpr auto options = std::to_array<Option>({
     {"parallel_environment", "-pe ", environment},
+    {"mpi"},
+    {"omp"},
+    {"nodes"},
+    {"mpi_per_node"},
+
     {"gpus_per_node", "", up_to_site},
     {"memory_per_node", "-l h_vmem=", memory},
     {"time", "-l h_rt=", clock_time},

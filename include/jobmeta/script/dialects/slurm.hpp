@@ -114,10 +114,11 @@ inline Option::Values cluster(const Request& request) {
 }
 
 inline ScriptBody body(const Request& request) {
-  if (!request.mpi_plugin) return {};
-  const std::string plugin = shell_quote(*request.mpi_plugin);
+  const std::optional<DialectValue> chosen = request.dialect_value("mpi_plugin");
+  if (!chosen) return {};
+  const std::string plugin = shell_quote(chosen->text);
   // The variable is for any srun in the extra text.
-  return {.setup = cat({"export SLURM_MPI_TYPE=", plugin, "\n"}), .launcher_options = " --mpi=" + plugin};
+  return {.setup = cat({"export SLURM_MPI_TYPE=", plugin, "\n"}), .launcher_options = "--mpi=" + plugin};
 }
 
 inline constexpr auto options = std::to_array<Option>({
@@ -138,7 +139,7 @@ inline constexpr auto options = std::to_array<Option>({
     {"dependency", "--dependency=", dependencies, "-d"},
     {"dependency", "--clusters=", cluster, "-M", {"SBATCH_CLUSTERS", "SLURM_CLUSTERS"}},
     {"exclusive", "--exclusive", &Request::exclusive, "", {"SBATCH_EXCLUSIVE"}},
-    {"mpi_plugin"},
+
 });
 
 }  // namespace detail::slurm

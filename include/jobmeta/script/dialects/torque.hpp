@@ -84,6 +84,11 @@ inline ScriptBody body(const Request& request) {
 
 inline constexpr auto options = std::to_array<Option>({
     {"", "-l nodes=", nodes},
+    {"mpi"},
+    {"omp"},
+    {"nodes"},
+    {"mpi_per_node"},
+
     {"gpus_per_node"},
     {"memory_per_node", "-l mem=", memory_of_job},
     {"memory_per_node", "-l pmem=", memory_of_process},

@@ -22,8 +22,8 @@ struct Step {
 
 /// What a launcher needs for one step, as shell code.
 struct LaunchParts {
-  std::string setup{};    ///< Whole lines that come before the launch line.
-  std::string options{};  ///< Between the launcher and the command, each with a space before it.
+  std::string setup{};    ///< Lines that come before the launch line.
+  std::string options{};  ///< Between the launcher and the command.
 };
 
 /// A program that starts tasks. A machine's own launchers go in ComputerOptions::launchers.

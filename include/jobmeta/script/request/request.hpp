@@ -33,6 +33,15 @@ struct LauncherChoice {
   bool operator==(const LauncherChoice&) const = default;
 };
 
+/// The value of one of the dialect's own resources that has no flag, such as Slurm's `mpi_plugin`.
+struct DialectValue {
+  std::string resource{};
+  std::string text{};
+  bool is_given = false;  ///< Whether it was set, as opposed to being a default.
+
+  bool operator==(const DialectValue&) const = default;
+};
+
 /// Nodes that run the same number of tasks.
 struct NodeGroup {
   std::int64_t nodes = 1;
@@ -64,9 +73,7 @@ struct Request {
   std::vector<Dependency> dependencies{};
   bool exclusive = false;
   std::optional<LauncherChoice> launcher{};
-  std::optional<std::string> mpi_plugin{};            ///< Slurm's.
-  std::optional<std::string> parallel_environment{};  ///< Grid Engine's.
-  bool asks_parallel_environment = false;             ///< Whether the caller set it.
+  std::vector<DialectValue> dialect_values{};
 
   Command shell{"/bin/bash"};  ///< The program of the #! line, and its options.
 
@@ -78,6 +85,12 @@ struct Request {
 
   [[nodiscard]] bool is_left_to_site(std::string_view resource) const {
     return std::ranges::count(left_to_site, resource) > 0;
+  }
+
+  [[nodiscard]] std::optional<DialectValue> dialect_value(std::string_view resource) const {
+    const auto found = std::ranges::find(dialect_values, resource, &DialectValue::resource);
+    if (found == dialect_values.end()) return std::nullopt;
+    return *found;
   }
 
   /// Whether the nodes are known, and all run the same number of tasks.

@@ -48,17 +48,25 @@ struct IsAsked {
   }
 };
 
+inline void require_row(const Dialect& dialect, const Request& request, std::string_view resource) {
+  if (request.is_left_to_site(resource)) return;
+  const auto is_for_it = [&](const Option& option) { return option.resource == resource; };
+  const auto row = std::ranges::find_if(dialect.options, is_for_it);
+  if (row == dialect.options.end())
+    throw Refusal(resource, "it has no option for this; give the resource a flag");
+  if (const auto* unsupported = std::get_if<Option::Unsupported>(&row->value)) {
+    throw Refusal(resource, std::string(unsupported->reason));
+  }
+}
+
 /// Throws Refusal for whatever the request has and the dialect would drop.
 inline void refuse_unsupported(const Dialect& dialect, const Request& request) {
+  if (request.asks_nodes) require_row(dialect, request, "nodes");
+  if (request.asks_mpi_per_node) require_row(dialect, request, "mpi_per_node");
+  if (request.mpi > 1) require_row(dialect, request, "mpi");
+  if (request.omp > 1) require_row(dialect, request, "omp");
   for (const BuiltInResource& resource : built_in_resources) {
-    if (!std::visit(IsAsked{request}, resource.member)) continue;
-    const auto row = std::ranges::find(dialect.options, resource.name, &Option::resource);
-    if (row == dialect.options.end()) {
-      throw Refusal(resource.name, "it has no option for this; give the resource a flag");
-    }
-    if (const auto* unsupported = std::get_if<Option::Unsupported>(&row->value)) {
-      throw Refusal(resource.name, std::string(unsupported->reason));
-    }
+    if (std::visit(IsAsked{request}, resource.member)) require_row(dialect, request, resource.name);
   }
   for (const Dependency& dependency : request.dependencies) {
     if (dependency.kind == Dependency::Kind::singleton) {

@@ -1,15 +1,14 @@
 #pragma once
 
 #include <array>
-#include <string_view>
 
 #include "jobmeta/script/dialects/option.hpp"
 
 namespace jobmeta::inline v0_2::detail::slurm {
 
 /// Slurm takes only one way of asking for memory, so each of these overrules all three options.
-inline constexpr std::array<std::string_view, 3> memory_variables{"SBATCH_MEM_PER_NODE", "SBATCH_MEM_PER_CPU",
-                                                                  "SBATCH_MEM_PER_GPU"};
+inline constexpr std::array<Literal, 3> memory_variables{"SBATCH_MEM_PER_NODE", "SBATCH_MEM_PER_CPU",
+                                                         "SBATCH_MEM_PER_GPU"};
 
 /// The options of sbatch that no built-in resource writes, but that a variable would overrule.
 inline constexpr auto other_options = std::to_array<Option>({

@@ -56,8 +56,8 @@ struct Launch {
     const LauncherChoice usual = read_launcher(dialect != nullptr ? dialect->launcher : "mpirun");
     const LauncherChoice chosen = choice.value_or(needs(usual, step) ? usual : LauncherChoice());
     if (!scheduler_options.empty() && chosen.program != usual.program) {
-      throw ValueError(
-          cat({"the option", scheduler_options, " is for ", usual.code, ", which is not the launcher"}));
+      throw ValueError(cat(
+          {"the option ", trim(scheduler_options), " is for ", usual.code, ", which is not the launcher"}));
     }
     if (chosen.program.empty()) return shell_command(step.command) + '\n';
 
@@ -67,8 +67,13 @@ struct Launch {
     }
     const Launcher launcher = launcher_for(chosen.program, own_launchers);
     const LaunchParts parts = launcher.write != nullptr ? launcher.write(step) : LaunchParts();
-    return cat(
-        {parts.setup, chosen.code, parts.options, scheduler_options, " ", shell_command(step.command), "\n"});
+    std::string code;
+    append_lines(code, parts.setup);
+    code += chosen.code;
+    for (const std::string_view options : {trim(parts.options), trim(scheduler_options)}) {
+      if (!options.empty()) append(code, {" ", options});
+    }
+    return cat({code, " ", shell_command(step.command), "\n"});
   }
 
  private:

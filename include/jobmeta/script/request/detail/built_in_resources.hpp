@@ -51,10 +51,6 @@ inline constexpr std::array<BuiltInResource, 17> built_in_resources{{
     {"launcher", Format::text, "program that starts the tasks, or none"},
 }};
 
-/// These are defined by the dialects that take them.
-inline constexpr std::array<Named<RequestMember>, 2> dialect_resources{
-    {{"mpi_plugin", &Request::mpi_plugin}, {"parallel_environment", &Request::parallel_environment}}};
-
 inline ResourceOptions options_of(const BuiltInResource& resource) {
   return {.name = std::string(resource.name),
           .default_value = resource.default_value,

@@ -33,7 +33,7 @@ inline std::string write_request(const ComputerData& computer, const Request& re
   for (const Directive& directive : directives)
     append(out, {computer.options.pragma, " ", directive.flag, directive.value, "\n"});
   out += take_header(extra);  // Directives end at the first command, so these stay above ours.
-  out += body.setup;
+  append_lines(out, body.setup);
   if (request.is_array && !dialect.array_index.empty()) {
     append(out, {"export JOBMETA_ARRAY_INDEX=$", dialect.array_index, "\n"});
   }
@@ -42,9 +42,10 @@ inline std::string write_request(const ComputerData& computer, const Request& re
   if (!command.empty()) {
     const Launch launch{&dialect, computer.options.launchers, request.launcher, body.launcher_options};
     out += launch.lines({command, request.mpi, request.omp, request.nodes, body.host_lister});
-    out += body.after_command;
+    append_lines(out, body.after_command);
   }
-  return out + body.ending;
+  append_lines(out, body.ending);
+  return out;
 }
 
 /// One call on a machine that starts from a dialect: the settings become a Request, which the dialect writes.
@@ -68,19 +69,26 @@ class BuiltInWriter {
   Requirements requirements() { return Requirements(values_, assumed_); }
   bool runs_something() const { return does_work(ShellParser::outline(std::string(extra_))); }
 
+  /// Throws for what the dialect would refuse.
   Request request() {
-    requirements().check();
-    values_.check_all();
-    return explaining_refusals([&] { return read_request(computer_, values_, layout_); });
+    Request resolved = resolve();
+    explaining_refusals([&] { return write_request(computer_, resolved, "", {}); });
+    return resolved;
   }
 
   std::string script(const Command& command) {
-    const Request resolved = request();
+    const Request resolved = resolve();
     check_extra(computer_, extra_, command);
     return explaining_refusals([&] { return write_request(computer_, resolved, extra_, command); });
   }
 
  private:
+  Request resolve() {
+    requirements().check();
+    values_.check_all();
+    return explaining_refusals([&] { return read_request(computer_, values_, layout_); });
+  }
+
   // It takes two counts to fix a layout. With fewer, those that were not asked for are only assumed.
   void offer_layout(const Request& layout, bool asks_mpi) {
     const std::array known{asks_mpi, layout.asks_nodes, layout.asks_mpi_per_node,

@@ -86,18 +86,26 @@ inline void refuse_tilde(std::string_view resource, const std::optional<std::str
 /// Completes a `request` that has its layout.
 inline Request read_request(const ComputerData& computer, Evaluation& values, Request request) {
   const ResourceTable& table = computer.resources;
-  const auto read = [&](std::string_view name, const RequestMember& member) {
-    const std::optional<std::size_t> index = table.find(name);
-    if (!index) return;
-    const Value& value = values.value(*index);
-    if (!table[*index].flag.empty() || table[*index].hidden) {
+  const auto read = [&](std::string_view name, const auto& take) {
+    const std::size_t index = table.index_of(name);
+    const Value& value = values.value(index);
+    if (!table[index].flag.empty() || table[index].hidden) {
       request.left_to_site.emplace_back(name);
     } else if (value.has_value()) {
-      for_resource(name, [&] { std::visit(RequestSetter{request, value}, member); });
+      for_resource(name, [&] { take(value); });
     }
   };
-  for (const BuiltInResource& resource : built_in_resources) read(resource.name, resource.member);
-  for (const auto& [name, member] : dialect_resources) read(name, member);
+  for (const BuiltInResource& resource : built_in_resources) {
+    read(resource.name, [&](const Value& value) {
+      std::visit(RequestSetter{request, value}, resource.member);
+    });
+  }
+  for (const ResourceOptions& resource : computer.dialect->resources) {
+    read(resource.name, [&](const Value& value) {
+      const bool is_given = values.is_given(table.index_of(resource.name));
+      request.dialect_values.push_back({resource.name, one_line_of(value), is_given});
+    });
+  }
   refuse_tilde("output", request.output);
   refuse_tilde("error", request.error);
 
@@ -107,8 +115,6 @@ inline Request read_request(const ComputerData& computer, Evaluation& values, Re
           {table[i].name, cat({line->tag, line->flag, line->separator}), line->value});
     }
   }
-  const std::optional<std::size_t> environment = table.find("parallel_environment");
-  request.asks_parallel_environment = environment && values.is_given(*environment);
   request.is_array = values.value("array").has_value();
   request.launcher = launcher_of(values);
   request.shell = shell_of(computer.options.shebang);
