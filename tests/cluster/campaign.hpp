@@ -60,6 +60,7 @@ class Campaign {
     check(reports);
     for (const jobmeta::JobReport& report : reports) CHECK(last_told[report.id.text()] == report.state);
     check_again();
+    if (options_.has_arrays) resubmit_failures();
   }
 
   /// The same reports must be had without having watched the jobs.
@@ -83,6 +84,18 @@ class Campaign {
     given.insert(given.end(), options_.settings.begin(), options_.settings.end());
     given.insert(given.end(), {{"jobname", name}, {"launcher", "none"}});
     jobs_[name] = jobmeta::submit(computer_, given, {"bash", "-c", code});
+  }
+
+  void resubmit_failures() const {
+    const jobmeta::Indices failed =
+        jobmeta::inspect(computer_, {jobs_.at("partial")}).front().failed_elements;
+    jobmeta::Settings given = options_.settings;
+    given.insert(given.end(), {{"array", failed}, {"launcher", "none"}});
+    const jobmeta::JobId again =
+        jobmeta::submit(computer_, given, {"bash", "-c", "touch again.$JOBMETA_ARRAY_INDEX"});
+    CHECK(jobmeta::wait(computer_, again, std::chrono::minutes(2)) == State::completed);
+    for (const int index : {1, 2, 3, 4})
+      CHECK(std::filesystem::exists(cat({"again.", index})) == failed.contains(index));
   }
 
   std::vector<jobmeta::JobId> ids() const {

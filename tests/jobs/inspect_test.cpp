@@ -20,6 +20,7 @@ Queued element(int index, const std::string& state, const std::string& exit_code
 TEST_CASE("indices are written so that an array takes them back", "[jobs]") {
   CHECK(Indices{7, 2, 5, 6, 5}.text() == "2,5-7");
   CHECK(Indices{1, 4, 7}.text() == "1-7:3");
+  CHECK(Indices{7, 2, 5, 6}.ranges() == std::vector<Indices>{{2}, {5, 6, 7}});
   CHECK(Indices{3}.text() == "3");
   CHECK(Indices().text().empty());
   CHECK(Indices::parse("9,1-5:2%2") == Indices{1, 3, 5, 9});

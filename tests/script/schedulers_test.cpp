@@ -96,7 +96,7 @@ TEST_CASE("what a scheduler cannot express is refused", "[script]") {
       {"pbspro", "array", "array=3,8"},
       {"pbspro", "memory_per_node", "memory_per_node=1G mpi=4"},
       {"pbspro", "output", "output=a:b"},
-      {"torque", "array", "array=1-9:2"},
+      {"torque", "array", "array=1-999:2"},
       {"torque", "gpus_per_node", "gpus_per_node=1 mpi=4"},
       {"torque", "jobname", "jobname=1a"},
       {"lsf", "array", "array=0-3"},
@@ -258,6 +258,7 @@ TEST_CASE("arrays follow PBS Pro, not Torque", "[script]") {
             "JOBMETA_ARRAY_INDEX=$PBS_ARRAY_INDEX");
   CHECK_FALSE(contains(single, "-J"));
   CHECK_HAS(asked("pbspro", "array=1-8:3 dependency=afterany:7[].s"), "-J 1-7:3; -W depend=afterany:7[].s");
+  CHECK_HAS(asked("torque", "array=1-5:2,7-9%2"), "-t 1,3,5,7-9%2");
   CHECK_HAS(asked("torque", "array=3,8 dependency=afterany:7[].s"), "-t 3,8; -W depend=afteranyarray:7[].s");
 }
 

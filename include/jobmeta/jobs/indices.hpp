@@ -51,14 +51,21 @@ class Indices {
       return detail::cat({indices_.front(), "-", indices_.back(), ":", step});
     }
     std::string list;
-    for (auto first = begin(); first != end();) {
-      auto last = std::adjacent_find(first, end(), [](int index, int next) { return next != index + 1; });
-      if (last == end()) --last;
-      detail::append_item(list, ",", *first);
-      if (last != first) detail::append(list, {"-", *last});
-      first = last + 1;
+    for (const Indices& range : ranges()) {
+      detail::append_item(list, ",", range.indices_.front());
+      if (range.size() > 1) detail::append(list, {"-", range.indices_.back()});
     }
     return list;
+  }
+
+  /// The runs of consecutive indices. Every scheduler with arrays takes each of them as a job.
+  [[nodiscard]] std::vector<Indices> ranges() const {
+    std::vector<Indices> runs;
+    for (const int index : indices_) {
+      if (runs.empty() || runs.back().indices_.back() != index - 1) runs.emplace_back();
+      runs.back().indices_.push_back(index);
+    }
+    return runs;
   }
 
   operator Value() const { return text(); }

@@ -41,7 +41,8 @@ inline bool has_one_element(const JobArray& array) { return array.ranges[0].firs
 
 inline Option::Values array(const Request& request) {
   if (!request.array) return {};
-  if (request.array->ranges.size() > 1) throw Refusal("array", "it takes one range, not a list");
+  if (request.array->ranges.size() > 1)
+    throw Refusal("array", "it takes one range; submit a job for each of a list");
   if (has_one_element(*request.array)) return {};
   return {request.array->indices() + request.array->limit_suffix()};
 }

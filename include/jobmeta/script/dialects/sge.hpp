@@ -76,7 +76,7 @@ inline Option::Values error(const Request& request) { return path("error", reque
 inline Option::Values array(const Request& request) {
   if (!request.array) return {};
   if (request.array->ranges.size() > 1 || request.array->ranges[0].first < 1) {
-    throw Refusal("array", "it takes one range, from 1 up");
+    throw Refusal("array", "it takes one range, from 1 up; submit a job for each of a list");
   }
   return {request.array->indices()};
 }

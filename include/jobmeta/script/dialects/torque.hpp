@@ -36,15 +36,24 @@ inline Option::Values memory_of_process(const Request& request) {
   return {cat({divide_up(*mebibytes, *request.mpi_per_node), "mb"})};
 }
 
+/// Torque takes no step, so such a range becomes a list, as long as that fits a directive.
 inline Option::Values array(const Request& request) {
+  constexpr std::int64_t most_listed = 100;
   if (!request.array) return {};
-  const auto has_step = [](const JobArray::Range& range) {
-    return range.step != 1 && range.first != range.last;
-  };
-  if (std::ranges::any_of(request.array->ranges, has_step)) {
-    throw Refusal("array", "it takes no step; list the indices");
+  std::string list;
+  for (const JobArray::Range& range : request.array->ranges) {
+    if (range.step == 1) {
+      append_item(list, ",", range.text());
+      continue;
+    }
+    if ((range.last - range.first) / range.step >= most_listed) {
+      throw Refusal("array",
+                    cat({"it takes no step, and only ", most_listed, " indices are listed in place of one"}));
+    }
+    for (std::int64_t index = range.first; index <= range.last; index += range.step)
+      append_item(list, ",", index);
   }
-  return {request.array->indices() + request.array->limit_suffix()};
+  return {list + request.array->limit_suffix()};
 }
 
 inline Option::Values name(const Request& request) {
