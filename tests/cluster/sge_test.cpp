@@ -78,7 +78,7 @@ TEST_CASE("Grid Engine's failures are reported", "[sge]") {
   const JobId stuck = submit(sge, settings("output=no/folder"), {"true"});
   const JobId behind = submit(sge, {{"dependency", "afterany:" + stuck.id}}, {"true"});
   CHECK(outcome(finish_all(sge, {stuck}).front()) == "failed launch_failure");
-  CHECK(outcome(finish_all(sge, {behind}).front()) == "failed dependency");
+  CHECK(outcome(finish_all(sge, {behind}).front()) == "pending dependency");
   cancel_all(sge, {behind, stuck});
   CHECK_FALSE(contains(run({"qstat"}).output, "Eqw"));
 }

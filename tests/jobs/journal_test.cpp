@@ -52,7 +52,7 @@ TEST_CASE("a script does the same with its keeper, and its outcome is known", "[
 }
 
 TEST_CASE("a signal reaches the script once, whether it was sent to the job's shell or to all", "[jobs]") {
-  for (const char* name : {"USR1", "INT", "TERM"}) {
+  for (const char* name : {"USR1", "INT", "TERM", "34"}) {
     for (const char* target : {"$!", "-$!"}) {
       CAPTURE(name, target);
       const ForgetfulSite site(
@@ -60,7 +60,7 @@ TEST_CASE("a signal reaches the script once, whether it was sent to the job's sh
                "\ntouch ready; for ((left = 600; left; --left)); do sleep 0.05 & wait; done"}));
       CHECK(site.interrupt(cat({"kill -", name, " ", target})).output == "caught\n");
       const bool was_stopped = name == std::string("TERM") && target[0] == '-';
-      CHECK(site.report().state == (was_stopped ? JobState::failed : JobState::completed));
+      CHECK(site.report().state == (was_stopped ? JobState::unknown : JobState::completed));
     }
   }
 }
@@ -83,6 +83,64 @@ TEST_CASE("a job that is stopped says why", "[jobs]") {
     site.interrupt("kill -KILL -- -$!");
     CHECK(site.report().state == JobState::unknown);
   }
+}
+
+TEST_CASE("a job is not completed if its script hears of a stop before its keeper does", "[jobs]") {
+  // The script's last act is to start the signal that reaches the others only after it has gone.
+  const ForgetfulSite site(
+      "#!/bin/bash\n(while kill -0 $$; do sleep 0.01; done; kill 0) 2>/dev/null &\nexit 0");
+  site.execute("setsid -w ./script");
+  CHECK_HAS(summary(site.report()),
+            "is unknown: its script exited with 0, but all its processes got SIGTERM");
+}
+
+TEST_CASE("a requeued job is not completed by an earlier run", "[jobs]") {
+  const ForgetfulSite site("#!/bin/bash\n[ ! -e again ] || { touch ready; sleep 60; }");
+  site.execute();
+  REQUIRE(site.report().state == JobState::completed);
+  SECTION("if we cancel it while it waits") {
+    site.folder.write("queue", Queued{"7", "PENDING"}.row());
+    site.folder.write("scancel", "#!/bin/sh\nrm queue");
+    CHECK(cancel(site.computer, site.job) == JobState::cancelled);
+    CHECK(site.report().state == JobState::cancelled);
+  }
+  SECTION("if its next run leaves no ending") {
+    site.execute("touch again; sleep 1");
+    site.interrupt("kill -KILL -- -$!");
+    CHECK(site.report().state == JobState::unknown);
+  }
+}
+
+TEST_CASE("the variables that bash heeds reach the script, and do not disturb its keeper", "[jobs]") {
+  const ForgetfulSite site(
+      "#!/bin/bash\ntrap : USR1; sleep 1.5; kill -USR1 $PPID; sleep 0.5\n"
+      "echo $TMOUT $POSIXLY_CORRECT; shopt -qo privileged || echo plain");
+  CHECK(site.execute("env TMOUT=1 POSIXLY_CORRECT=y SHELLOPTS=hashall ./script").checked() == "1 y\nplain\n");
+  CHECK(site.report().state == JobState::completed);
+}
+
+TEST_CASE("a script that the scheduler starts in a login shell has all that its profile defines", "[jobs]") {
+  const ForgetfulSite site("#!/bin/bash\necho $not_exported\n");
+  site.folder.write(".bash_profile", "not_exported=kept\n");
+  CHECK(site.execute("HOME=$PWD bash -l ./script").checked().ends_with("kept\n"));
+}
+
+TEST_CASE("tracing a script does not print its keeper", "[jobs]") {
+  const ForgetfulSite site("#!/usr/bin/env -S bash -x\necho work\n");
+  const std::string trace = site.execute().errors;
+  CHECK_HAS(trace, "+ echo work");
+  CHECK_FALSE(contains(trace, "JOBMETA_CODE"));
+  CHECK(site.report().state == JobState::completed);
+}
+
+TEST_CASE("the journal names no output file that a variable has moved", "[jobs]") {
+  const FakeSite site(slurm_from_files);
+  site.folder.write("profile", "export SBATCH_OUTPUT=elsewhere");
+  const auto output_of = [&](std::string_view script) {
+    return inspect(site.computer, {submit_script(site.computer, script)}).front().output;
+  };
+  CHECK(output_of("#!/bin/sh\ntrue\n") == std::nullopt);
+  CHECK(output_of("#!/bin/sh\n#SBATCH -o /x/log\ntrue\n") == "/x/log");
 }
 
 TEST_CASE("an array's elements are known from the journal", "[jobs]") {

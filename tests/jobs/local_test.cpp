@@ -93,6 +93,12 @@ TEST_CASE("a local job has the submitter's environment, and one file for all its
   CHECK(site.finish(site.start("output=no/folder", "true")).reason == JobReason::launch_failure);
 }
 
+TEST_CASE("TMOUT is no time limit for a local job", "[jobs]") {
+  const LocalSite site;
+  const Variable idle_limit("TMOUT", "1");
+  CHECK(site.finish(site.start("", "sleep 2; [ $TMOUT = 1 ]")).state == JobState::completed);
+}
+
 TEST_CASE("local takes every kind of dependency", "[jobs]") {
   const LocalSite site;
   const JobId gate = site.start("", "until [ -e go ]; do sleep 0.05; done; exit 1");

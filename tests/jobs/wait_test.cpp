@@ -113,13 +113,23 @@ TEST_CASE("a dead dependency ends the wait, however far up the chain", "[jobs]")
   };
   site.folder.write("queue",
                     waiting("7", "DependencyNeverSatisfied", "afterok:6(failed)") +
-                        waiting("8", "Dependency", "afterany:7_*(unfulfilled)") +
+                        waiting("8", "Dependency", "afterok:7_*(unfulfilled)") +
                         waiting("9", "Dependency", "afterok:8(unfulfilled)") +
-                        waiting("10", "Dependency", "afterok:8(unfulfilled)?afterok:5(unfulfilled)"));
-  FakeTime time;
-  const auto reports = wait_all(site.computer, {{"9"}, {"10"}}, 3s, {}, time.clock());
-  CHECK(summary(reports[0]) == "job 9 failed: its dependency can never be met (it depends on job 8)");
-  CHECK(reports[1].state == JobState::pending);
+                        waiting("10", "Dependency", "afterok:8(unfulfilled)?afterok:5(unfulfilled)") +
+                        waiting("11", "Dependency", "afterok:8(unfulfilled)?afterok:6(failed)") +
+                        waiting("12", "Dependency", "afterany:8(unfulfilled)") +
+                        waiting("13", "Dependency", "afterok:12(unfulfilled)"));
+  const auto after_waiting = [&](const char* job) {
+    FakeTime time;
+    const JobReport report = wait_all(site.computer, {{job}}, 60s, {}, time.clock()).front();
+    return time.passed() < 60s ? summary(report) : "still waiting";
+  };
+  CHECK(after_waiting("9") == "job 9 failed: its dependency can never be met (it depends on job 8)");
+  CHECK(after_waiting("10") == "still waiting");
+  CHECK(after_waiting("11") == "job 11 failed: its dependency can never be met (it depends on job 8)");
+  // These would run if job 8 were cancelled.
+  CHECK_HAS(after_waiting("12"), "job 12 is pending: it waits for job 8, which is stuck");
+  CHECK_HAS(after_waiting("13"), "job 13 is pending: it waits for job 12, which is stuck");
 }
 
 TEST_CASE("cancelling is one command, and reports what came of it", "[jobs]") {

@@ -21,9 +21,12 @@ inline void note_cancellation(Inquiry& inquiry, const Inquiry::Dossiers& jobs, b
   std::string lines;
   for (Dossier* job : jobs) {
     if (!job->entry) continue;
-    lines += journal_line({job->entry->token, "cancelled",
-                           cat({inquiry.journal_time().time_since_epoch().count()}),
-                           cat({job->address.element.value_or(whole_job)}), holds ? "yes" : ""});
+    const std::string now = cat({inquiry.journal_time().time_since_epoch().count()});
+    const std::string index = cat({job->address.element.value_or(whole_job)});
+    // If a job that is waiting has run before, it was requeued, and that run's ending is not its own.
+    if (job->report().state == JobState::pending)
+      lines += journal_line({job->entry->token, "started", now, "", index});
+    lines += journal_line({job->entry->token, "cancelled", now, index, holds ? "yes" : ""});
   }
   inquiry.site().journal.add(lines);
 }

@@ -35,7 +35,10 @@ struct JobRecord {
   Indices elements{};         ///< None for a plain job.
   bool is_understood = true;  ///< If not, asking for this job is an error that shows `report.words`.
   bool is_stuck = false;      ///< It can never run and counts as failed, but stays queued until cancelled.
-  std::vector<std::string> waits_for{};  ///< Jobs without which it cannot start; it is stuck if one is.
+
+  std::vector<std::string> waits_for{};     ///< Jobs without which it cannot start.
+  std::vector<std::string> must_succeed{};  ///< Those of them whose failure is the end of it.
+  bool one_is_enough = false;               ///< It needs only one of `waits_for`.
 };
 
 /// An id taken apart, so that all spellings of one job compare equal.
@@ -50,8 +53,9 @@ struct Submission {
   JobId job{};
   Command submitter{};
   std::string_view script{};
-  std::string_view output{};        ///< The submitter's.
-  bool script_as_argument = false;  ///< As in ComputerOptions.
+  std::string_view output{};             ///< The submitter's.
+  bool script_as_argument = false;       ///< As in ComputerOptions.
+  std::vector<std::string> variables{};  ///< The names of those that the user has exported there.
 };
 
 /// What a submission asked for. The journal keeps it for when the scheduler has forgotten the job.

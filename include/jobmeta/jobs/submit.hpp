@@ -87,9 +87,11 @@ inline JobId submit_script(const Computer& computer, std::string_view script) {
     throw detail::doubtful_submission(
         detail::cat({result.program, " did not print one job id: ", result.words()}));
   }
-  if (place)
-    detail::note_submission(site, {*job, submitter, script, result.output, options.script_as_argument},
-                            *place, token);
+  if (place) {
+    const Submission submission{
+        *job, submitter, script, result.output, options.script_as_argument, place->variables};
+    detail::note_submission(site, submission, *place, token);
+  }
   return *job;
 }
 

@@ -36,6 +36,9 @@ inline std::string elements_text(const Indices& indices) {
   using detail::cat;
   const std::string words = report.words.empty() ? "" : cat({" (", report.words, ")"});
   if (report.state == JobState::completed) return "";
+  if (report.state == JobState::unknown && report.words.empty() && report.unknown_elements.empty()) {
+    return "it is not in the queue, and nothing says how it ended";
+  }
   if (!report.reason) return report.words;
   switch (*report.reason) {
     case JobReason::exit_code:
@@ -48,7 +51,8 @@ inline std::string elements_text(const Indices& indices) {
     case JobReason::out_of_memory: return "out of memory";
     case JobReason::node_failure: return "a node failed" + words;
     case JobReason::launch_failure: return "it could not be started" + words;
-    case JobReason::dependency: return "its dependency can never be met" + words;
+    case JobReason::dependency:
+      return report.state == JobState::pending ? report.words : "its dependency can never be met" + words;
     case JobReason::cancelled: break;
   }
   return "";

@@ -24,7 +24,7 @@ struct WaitClock {
   std::function<void(Time)> sleep_until = [](Time time) { std::this_thread::sleep_until(time); };
 };
 
-/// Gets a job's first report, and each later one whose state or failed elements differ.
+/// Gets a job's first report, and each later one whose state, reason or failed elements differ.
 using OnChange = std::function<void(const JobReport&)>;
 
 namespace detail {
@@ -108,7 +108,7 @@ class Vigil {
     for (Watch& watch : watches_) {
       if (watch.is_finished) continue;
       JobReport report = watch.dossier->report();
-      if (is_active(report.state)) {
+      if (is_active(report.state) && report.reason != JobReason::dependency) {
         watch.last_active = now;
       } else if (is_open(report) && now - watch.last_active < record_delay) {
         // Its record may still come. Until then, a job that we have seen keeps its last state.
@@ -118,6 +118,7 @@ class Vigil {
         watch.is_finished = true;
       }
       const bool has_changed = !watch.was_reported || report.state != watch.report.state ||
+                               report.reason != watch.report.reason ||
                                report.failed_elements != watch.report.failed_elements;
       watch.report = std::move(report);
       watch.was_reported = true;
@@ -144,9 +145,10 @@ class Vigil {
 
 /// Waits until all the jobs have ended or `limit` has passed, and returns their last reports in the order
 /// given. It asks ever more rarely, about all at once, and throws only after ten minutes of failures.
-inline std::vector<JobReport> wait_all(const Computer& computer, const std::vector<JobId>& jobs,
-                                       std::optional<std::chrono::seconds> limit = {},
-                                       const OnChange& on_change = {}, const WaitClock& clock = {}) {
+[[nodiscard]] inline std::vector<JobReport> wait_all(const Computer& computer, const std::vector<JobId>& jobs,
+                                                     std::optional<std::chrono::seconds> limit = {},
+                                                     const OnChange& on_change = {},
+                                                     const WaitClock& clock = {}) {
   return detail::Vigil(computer, jobs, clock).keep(limit, on_change);
 }
 
@@ -157,8 +159,8 @@ inline std::vector<JobReport> wait_all(const Computer& computer, const std::vect
 }
 
 /// The same for one job and its state.
-inline JobState wait(const Computer& computer, const JobId& job,
-                     std::optional<std::chrono::seconds> limit = {}) {
+[[nodiscard]] inline JobState wait(const Computer& computer, const JobId& job,
+                                   std::optional<std::chrono::seconds> limit = {}) {
   return wait_all(computer, {job}, limit).front().state;
 }
 

@@ -35,11 +35,13 @@ class Dossier {
   JobAddress address;
   std::optional<JournalEntry> entry;
   std::string dead_dependency;  // A job whose fate keeps this one from ever starting.
+  std::string blocker;          // A stuck job that keeps this one waiting until it is cancelled.
 
   /// Outcomes are kept from round to round, because the scheduler may forget them.
   void begin_round() {
     for (auto& [index, part] : parts_) part.is_current = false;
     dead_dependency.clear();
+    blocker.clear();
   }
 
   void add(const std::shared_ptr<const JobRecord>& record, Source source, bool has_every_element) {
@@ -73,13 +75,13 @@ class Dossier {
            any_queued([](const JobRecord& record) { return record.is_stuck; });
   }
 
-  /// The jobs that it is waiting for in the queue.
-  std::vector<std::string> waits_for() const {
+  /// What the queue says of it, if it is waiting there for other jobs; else null.
+  const JobRecord* waiting_record() const {
     const auto is_waiting = [](const auto& part) {
       return part.second.is_current && !part.second.record->waits_for.empty();
     };
     const auto waiting = std::find_if(parts_.begin(), parts_.end(), is_waiting);
-    return waiting == parts_.end() ? std::vector<std::string>() : waiting->second.record->waits_for;
+    return waiting == parts_.end() ? nullptr : waiting->second.record.get();
   }
 
   JobReport report() const {
@@ -155,7 +157,12 @@ class Dossier {
       report.state = report.state == JobState::pending ? JobState::failed : JobState::cancelled;
       report.reason = JobReason::dependency;
       report.words = cat({"it depends on job ", dead_dependency});
+    } else if (!blocker.empty() && report.state == JobState::pending) {
+      report.reason = JobReason::dependency;
+      report.words =
+          cat({"it waits for job ", blocker, ", which is stuck in the queue until it is cancelled"});
     }
+
     if (report.state == JobState::cancelled && !report.reason) report.reason = JobReason::cancelled;
     return report;
   }

@@ -183,22 +183,45 @@ class Inquiry {
     std::unordered_map<const Dossier*, Dossiers> dependents;
     awaited_.clear();
     for (Dossier* job : jobs) {
-      for (const std::string& id : job->waits_for()) {
+      const JobRecord* record = job->waiting_record();
+      if (record == nullptr) continue;
+      for (const std::string& id : record->waits_for) {
         Dossier& awaited = dependency_of(*job, id);
         if (!dependents.contains(&awaited)) awaited_.push_back(&awaited);
         dependents[&awaited].push_back(job);
       }
     }
-    Dossiers stuck = awaited_;
-    std::erase_if(stuck, [](const Dossier* job) { return !job->is_stuck(); });
-    while (!stuck.empty()) {
-      const Dossier* cause = stuck.back();
-      stuck.pop_back();
+    Dossiers changed = awaited_;
+    std::erase_if(changed, [](const Dossier* job) { return !job->is_stuck(); });
+    while (!changed.empty()) {
+      const Dossier* cause = changed.back();
+      changed.pop_back();
       for (Dossier* job : dependents[cause]) {
-        if (job->dead_dependency.empty()) stuck.push_back(job);
-        job->dead_dependency = cause->id.text();
+        if (mark_if_held(*job)) changed.push_back(job);
       }
     }
+  }
+
+  /// A job that needs a stuck one to succeed will never run. One that only needs it to end would start if
+  /// that were cancelled, so it has not failed. Returns whether the mark is new.
+  bool mark_if_held(Dossier& job) {
+    const JobRecord& record = *job.waiting_record();
+    const auto holding = [&](const auto& holds) {
+      const auto found = std::ranges::find_if(record.waits_for, holds);
+      const bool is_held = record.one_is_enough ? std::ranges::all_of(record.waits_for, holds)
+                                                : found != record.waits_for.end();
+      return is_held ? *found : std::string();
+    };
+    const bool was_dead = !job.dead_dependency.empty();
+    const bool was_blocked = !job.blocker.empty();
+    job.dead_dependency = holding([&](const std::string& id) {
+      return dependency_of(job, id).is_stuck() && std::ranges::count(record.must_succeed, id) > 0;
+    });
+    job.blocker = holding([&](const std::string& id) {
+      const Dossier& awaited = dependency_of(job, id);
+      return awaited.is_stuck() || !awaited.blocker.empty();
+    });
+    return was_dead == job.dead_dependency.empty() || was_blocked == job.blocker.empty();
   }
 
   /// Some schedulers drop a job without a trace when its dependency fails. The journal tells which those are.

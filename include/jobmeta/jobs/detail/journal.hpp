@@ -52,6 +52,7 @@ class Journal {
     std::string site;
     std::string directory;
     std::chrono::sys_seconds time;
+    std::vector<std::string> variables;  // The names of those that are exported.
   };
 
   /// What the journal has of some jobs, and the present site's name.
@@ -72,11 +73,18 @@ class Journal {
 [ -d "$folder/inbox" ] || mkdir -p "$folder/inbox" || exit
 collect
 site
+[[ $folder$PWD != *$'\n'* ]] || exit
 printf '%s\n' "$now" "$folder/inbox" "$PWD"
+compgen -e || true
+
 )bash");
     const auto lines = result.lines();
-    if (!result.ok() || lines.size() != 4 || !parse_epoch(lines[1])) return std::nullopt;
-    return Place{std::string(lines[2]), std::string(lines[0]), std::string(lines[3]), *parse_epoch(lines[1])};
+    if (!result.ok() || lines.size() < 4 || !parse_epoch(lines[1])) return std::nullopt;
+    return Place{std::string(lines[2]),
+                 std::string(lines[0]),
+                 std::string(lines[3]),
+                 *parse_epoch(lines[1]),
+                 {lines.begin() + 4, lines.end()}};
   }
 
   /// A journal that cannot be written only makes some later answers unknown, so that is no error.

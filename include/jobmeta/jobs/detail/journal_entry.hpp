@@ -16,6 +16,7 @@
 // The lines of the journal. Every field ends in a tab. The first three are a submission's random token, a
 // kind and the time in seconds; the others depend on the kind:
 //   submitted  job, id, site, elements, time limit, must succeed, must fail, output, error
+//   started    id, index; the endings of earlier runs no longer count
 //   ended      id, index, exit status, "yes" if it was told to stop, start time
 //   cancelled  index, "yes", or nothing if the scheduler refused
 namespace jobmeta::inline v0_2::detail {
@@ -114,6 +115,7 @@ class JournalReader {
     const auto position = positions_.find(line.token);
     if (position == positions_.end()) return;
     JournalEntry& entry = entries_[position->second];
+    if (line.kind == "started" && line.fields.size() == 2) add_start(entry, line, client);
     if (line.kind == "ended" && line.fields.size() == 5) add_ending(entry, line, client);
     if (line.kind == "cancelled" && line.fields.size() == 2) {
       if (line.fields[1] == "yes") {
@@ -137,12 +139,21 @@ class JournalReader {
     positions_[line.token] = entries_.size() - 1;
   }
 
+  /// Whether the line is from a copy of the job's script that was submitted by other means.
+  static bool is_from_copy(const JournalEntry& entry, const Line& line, const JobClient& client) {
+    return !line.fields[0].empty() && client.address(line.fields[0]).job != client.address(entry.id.id).job;
+  }
+
+  static void add_start(JournalEntry& entry, const Line& line, const JobClient& client) {
+    const auto earlier = entry.endings.find(index_in(line.fields[1]));
+    if (earlier == entry.endings.end() || is_from_copy(entry, line, client)) return;
+    if (earlier->second.ended < line.time) entry.endings.erase(earlier);
+  }
+
   static void add_ending(JournalEntry& entry, const Line& line, const JobClient& client) {
     const auto& fields = line.fields;
     const auto status = parse_integer<int>(fields[2]);
-    const bool is_copy =
-        !fields[0].empty() && client.address(fields[0]).job != client.address(entry.id.id).job;
-    if (!status || is_copy) return;
+    if (!status || is_from_copy(entry, line, client)) return;
     const Ending ending{*status, fields[3] == "yes", parse_epoch(fields[4]), line.time};
     // The files of a job's several runs may have been collected in any order.
     Ending& latest = entry.endings.try_emplace(index_in(fields[1]), ending).first->second;

@@ -42,7 +42,20 @@ inline JobReport planned_facts(const JournalEntry& entry, int index) {
           .time_limit = entry.plan.time_limit};
 }
 
-/// Gives a job that the scheduler has forgotten the outcome that its keeper saw, if it saw one.
+/// When we cancelled the job or the element, if we did.
+inline std::optional<std::chrono::sys_seconds> cancellation_of(const JournalEntry& entry, int index) {
+  auto found = entry.cancellations.find(index);
+  if (found == entry.cancellations.end()) found = entry.cancellations.find(whole_job);
+  if (found == entry.cancellations.end()) return std::nullopt;
+  return found->second;
+}
+
+inline bool ended_before(const JobReport& report, std::chrono::sys_seconds time) {
+  return report.ended && *report.ended + clock_slack < time;
+}
+
+/// Gives a job that the scheduler has forgotten the outcome that its keeper saw, if it saw one. A script that
+/// is stopped may well exit with 0, so that status counts only where nothing speaks of a stop.
 inline void apply_ending(JobReport& report, const JournalEntry& entry, int index) {
   const auto found = entry.endings.find(index);
   if (found == entry.endings.end()) return;
@@ -50,16 +63,31 @@ inline void apply_ending(JobReport& report, const JournalEntry& entry, int index
   report.set_exit_status(ending.status);
   report.started = ending.started;
   report.ended = ending.ended;
-  if (ending.was_stopped) {
-    // A script that tidies up and exits with 0 has not done its work.
+  const auto ran_past_limit = [&](std::chrono::seconds slack) {
+    return report.time_limit && ending.started && ending.ended - *ending.started + slack > *report.time_limit;
+  };
+  const auto doubt = [&](std::string_view circumstance) {
+    report.state = JobState::unknown;
+    report.words = cat({"its script exited with 0, but ", circumstance});
+  };
+  const auto fail = [&](JobReason reason) {
     report.state = JobState::failed;
-    report.reason = JobReason::signal;
+    report.reason = reason;
     report.signal = SIGTERM;
+  };
+  const auto cancelled = cancellation_of(entry, index);
+  const bool got_sigterm = ending.was_stopped || report.signal == SIGTERM;
+  if (got_sigterm && ran_past_limit(clock_slack + std::chrono::seconds(1))) {
+    fail(JobReason::time_limit);
+  } else if (ending.status != 0) {
+    if (got_sigterm) fail(JobReason::signal);
+  } else if (got_sigterm) {
+    doubt("all its processes got SIGTERM, either from the scheduler or from the script itself");
+  } else if (ran_past_limit({})) {
+    doubt("only after its time limit, so it may have been stopped");
+  } else if (cancelled && !ended_before(report, *cancelled)) {
+    doubt("only as it was being cancelled");
   }
-  const bool ran_to_limit = report.time_limit && ending.started &&
-                            ending.ended - *ending.started + clock_slack >= *report.time_limit;
-  // The script may have ended before its keeper got the same signal.
-  if (report.signal == SIGTERM && ran_to_limit) report.reason = JobReason::time_limit;
 }
 
 /// Some records cut an exit status to seven bits, so that a job killed by signal 9 seems to have exited
@@ -74,11 +102,9 @@ inline void apply_exit_status(JobReport& report, const JournalEntry& entry, int 
 
 /// A job that we cancelled looks to some schedulers as if it had been killed, or had never existed.
 inline void apply_cancellation(JobReport& report, const JournalEntry& entry, int index) {
-  auto found = entry.cancellations.find(index);
-  if (found == entry.cancellations.end()) found = entry.cancellations.find(whole_job);
-  if (found == entry.cancellations.end()) return;
-  const bool ended_before = report.ended && *report.ended + clock_slack < found->second;
-  if (report.state == JobState::unknown || (report.reason == JobReason::signal && !ended_before)) {
+  const auto cancelled = cancellation_of(entry, index);
+  if (!cancelled || ended_before(report, *cancelled)) return;
+  if (report.state == JobState::unknown || report.reason == JobReason::signal) {
     report.state = JobState::cancelled;
     report.reason = JobReason::cancelled;
   }

@@ -49,7 +49,7 @@ class Shell {
   /// Whatever a site prints at login comes before the first mark, and is dropped. Messages speak of `name`.
   void connect(std::string_view name) {
     if (process_) return;
-    // -p keeps BASH_ENV and SHELLOPTS from changing this shell. Its programs still get them.
+    // -p keeps BASH_ENV and SHELLOPTS from changing this shell.
     const Command bash{"bash", "--norc", "-p", "-s"};
     if (connection_.host.empty()) {
       process_.emplace(bash, Process::Group::own);
@@ -62,7 +62,7 @@ class Shell {
       process_.emplace(ssh, Process::Group::shared);
     }
     try {
-      converse(name, cat({close_descriptors, end_marks(), "\n"}));
+      converse(name, cat({"set +p\n", close_descriptors, end_marks(), "\n"}));
     } catch (const NoOutcome& error) {
       throw SchedulerError(error.what());  // No program has been started yet.
     }

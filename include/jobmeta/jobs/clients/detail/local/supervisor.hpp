@@ -8,7 +8,11 @@ namespace jobmeta::inline v0_2::detail::local {
 /// Comes before all else in the supervisor, since any variable that it sets might be one of the job's.
 inline constexpr std::string_view environment_code = R"bash(
 unset JOBMETA_CODE
+set +p
 jobmeta_environment=$(export -p)
+# These would change how `read` waits.
+unset TMOUT POSIXLY_CORRECT
+
 )bash";
 
 /// Ends all of a job's processes: those in a session that descends from the supervisor's, and those that

@@ -78,6 +78,8 @@ inline JobRecord record_of(const Status& status) {
   read_state(status, record);
   if (report.state == JobState::pending) {
     record.waits_for = jobs_in(status["depend"], "after");
+    record.must_succeed = jobs_in(status["depend"], "afterok");
+
   } else if (!status.is_made_up()) {
     report.started = parse_utc(status.start_time());
     if (!is_active(report.state)) report.ended = parse_utc(status.end_time());

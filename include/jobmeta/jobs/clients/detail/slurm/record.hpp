@@ -145,6 +145,17 @@ inline void read_paths(JobReport& report, const Row& row) {
   report.error = has_own_file ? real_path(row.error, facts) : report.output;
 }
 
+inline void read_dependency(JobRecord& record, std::string_view text) {
+  const std::vector<Condition> conditions = conditions_in(text);
+  record.one_is_enough = needs_only_one(text);
+  for (const Condition& condition : conditions) {
+    // One element of an array may be free to start although the array is stuck.
+    if (condition.kind == "aftercorr" && !record.one_is_enough) continue;
+    if (!condition.has_failed) record.waits_for.push_back(condition.job);
+    if (condition.kind == "afterok") record.must_succeed.push_back(condition.job);
+  }
+}
+
 inline JobRecord record_of(const Row& row) {
   JobRecord record{.report = {.id = {std::string(row.array)}, .name = std::string(row.name)}};
   JobReport& report = record.report;
@@ -157,11 +168,7 @@ inline JobRecord record_of(const Row& row) {
     report.started = parse_epoch(row.start);
   }
   if (!is_active(report.state) && !record.is_stuck) report.ended = parse_epoch(row.end);
-  if (report.state == JobState::pending) {
-    for (const Condition& condition : conditions_in(row.dependency)) {
-      if (condition.kind != "aftercorr") record.waits_for.push_back(condition.job);
-    }
-  }
+  if (report.state == JobState::pending) read_dependency(record, row.dependency);
   return record;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,8 @@ inline JobPlan plan_of(const Submission& submission) {
 
   const std::string dependency = last("--dependency", "-d");
   for (const Condition& condition : conditions_in(dependency)) {
+    if (needs_only_one(dependency)) break;
+
     if (condition.kind == "afterok") plan.must_succeed.push_back(condition.job);
     if (condition.kind == "afternotok") plan.must_fail.push_back(condition.job);
   }
@@ -43,8 +46,15 @@ inline JobPlan plan_of(const Submission& submission) {
   const std::string output = last("--output", "-o");
   const std::string error = last("--error", "-e");
   const std::string usual = is_array ? "slurm-%A_%a.out" : "slurm-%j.out";
-  plan.output = path_of(output.empty() ? usual : output);
-  plan.error = error.empty() ? plan.output : path_of(error);
+  const auto is_exported = [&](std::string_view variable) {
+    return std::ranges::count(submission.variables, variable) > 0;
+  };
+  // A variable decides where no directive does, and leaves the path unknown.
+  if (is_exported("SBATCH_ARRAY_INX") && !is_array) return plan;
+  if (!output.empty() || !is_exported("SBATCH_OUTPUT"))
+    plan.output = path_of(output.empty() ? usual : output);
+  if (!error.empty() || !is_exported("SBATCH_ERROR"))
+    plan.error = error.empty() ? plan.output : path_of(error);
   return plan;
 }
 

@@ -35,18 +35,22 @@ inline std::optional<std::chrono::seconds> parse_time_limit(std::string_view tex
 struct Condition {
   std::string_view kind;
   std::string job;
+  bool has_failed = false;
 };
 
-/// Of `afterok:1:2,after:3+10` or of `afterok:1_*(unfulfilled)`. None if any one of them is enough (`?`).
+inline bool needs_only_one(std::string_view conditions) { return contains(conditions, '?'); }
+
+/// Of `afterok:1:2,after:3+10` or of `afterok:1_*(unfulfilled)`.
 inline std::vector<Condition> conditions_in(std::string_view text) {
   std::vector<Condition> conditions;
-  if (contains(text, '?') || !contains(text, ':')) return conditions;
-  for (std::string_view rest : split(text, ",")) {
+  if (!contains(text, ':')) return conditions;
+  for (std::string_view rest : split(text, ",?")) {
     const std::string_view kind = take_until(rest, ':');
     for (std::string_view item : split(rest, ":")) {
       std::string_view job = take_while(item, "0123456789_");
       if (job.ends_with('_')) job.remove_suffix(1);
-      if (!job.empty() && is_digit(job.front())) conditions.push_back({kind, std::string(job)});
+      if (!job.empty() && is_digit(job.front()))
+        conditions.push_back({kind, std::string(job), item.ends_with("(failed)")});
     }
   }
   return conditions;
