@@ -1,4 +1,5 @@
-# Each header compiles alone. That takes a while, so a test builds this target and `all` does not.
+# Each public header compiles alone. That takes a while, so a test builds this target and `all` does not.
+list(FILTER jobmeta_headers EXCLUDE REGEX "/include/jobmeta/(.*/detail|jobs/clients|group/discovery/sources)/")
 set(alone)
 set(all_includes)
 foreach(header IN LISTS jobmeta_headers)
