@@ -99,11 +99,10 @@ inline GroupFacts launcher_facts(const Environment& environment, std::vector<std
 }
 
 /// A Valohai member or a torchrun worker may well be a world of one, but a task of any other launcher is not.
-inline void refuse_split_world(const GroupFacts& launcher, const Collective& world,
-                               const Environment& environment) {
+inline void refuse_split_world(const GroupFacts& launcher, const Collective& world) {
   const LaunchFacts& launch = launcher.launch;
-  const bool is_torchrun_worker = environment.has("TORCHELASTIC_RUN_ID");
-  if (world.size > 1 || launch.size.value <= 1 || launcher.roster || is_torchrun_worker) return;
+  const bool is_framework_worker = launch.sets_torch_variables && !launch.is_hearsay;
+  if (world.size > 1 || launch.size.value <= 1 || launcher.roster || is_framework_worker) return;
   throw InputError(cat({launcher.source, " started ", *launch.size.value,
                         " tasks, but MPI made each a world of one: this MPI does not speak the launcher's "
                         "protocol. With srun, pass --mpi=pmix for Open MPI or --mpi=pmi2 for MPICH"}));
@@ -130,7 +129,7 @@ inline GroupFacts own_mpi_facts(const Environment& environment, const Collective
   const GroupFacts launcher =
       known != nullptr ? GroupAccess::facts(*known) : launcher_facts(environment, own.notes);
   const Collective world(MPI_COMM_WORLD);
-  refuse_split_world(launcher, world, environment);
+  refuse_split_world(launcher, world);
   own.name = launcher.name;
   own.allocation = launcher.allocation;
   own.master_exposes = launcher.master_exposes;
