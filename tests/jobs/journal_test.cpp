@@ -94,6 +94,20 @@ TEST_CASE("a job is not completed if its script hears of a stop before its keepe
             "is unknown: its script exited with 0, but all its processes got SIGTERM");
 }
 
+TEST_CASE("a job that succeeds as it is cancelled counts as its scheduler says, also later", "[jobs]") {
+  const ForgetfulSite site("#!/bin/bash\ntrue");
+  site.folder.write("scancel", "#!/bin/sh\nmv later queue");
+  for (const JobState state : {JobState::completed, JobState::cancelled}) {
+    site.folder.write("queue", Queued{"7", "RUNNING"}.row());
+    site.folder.write("later", Queued{"7", state == JobState::completed ? "COMPLETED" : "CANCELLED"}.row());
+    CHECK(cancel(site.computer, site.job) == state);
+    site.execute();
+
+    site.folder.write("queue", "");
+    CHECK(site.report().state == state);
+  }
+}
+
 TEST_CASE("a requeued job is not completed by an earlier run", "[jobs]") {
   const ForgetfulSite site("#!/bin/bash\n[ ! -e again ] || { touch ready; sleep 60; }");
   site.execute();

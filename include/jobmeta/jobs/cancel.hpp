@@ -87,6 +87,11 @@ inline std::vector<JobReport> cancel_all(const Computer& computer, const std::ve
     throw SchedulerError(*complaint);
   }
 
+  auto just_in_time = targets;
+  std::erase_if(just_in_time,
+                [](const detail::Dossier* job) { return job->report().state != JobState::completed; });
+  detail::note_cancellation(inquiry, just_in_time, false);
+
   const std::unordered_set<const detail::Dossier*> targeted(targets.begin(), targets.end());
   std::vector<JobReport> reports;
   for (const detail::Dossier* job : dossiers) {
