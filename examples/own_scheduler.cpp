@@ -1,6 +1,7 @@
 // Teaches jobmeta a scheduler that it does not know: Fujitsu's PJM, as on Fugaku. It follows the manual, and
 // is tested only against a stand-in.
 //   own_scheduler COMMAND...
+#include <exception>
 #include <iostream>
 #include <memory>
 #include <optional>
@@ -101,7 +102,7 @@ int main(int argc, char** argv) try {
   std::cout << fugaku.script(settings, command);
   const jobmeta::JobId job = jobmeta::submit(fugaku, settings, command);
   std::cout << jobmeta::summary(jobmeta::wait_all(fugaku, {job}).front()) << '\n';
-} catch (const jobmeta::Error& error) {
+} catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;
 }

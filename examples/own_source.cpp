@@ -1,6 +1,7 @@
 // Teaches discover() a launcher that jobmeta does not know. The made-up "flock" starts one worker on each
 // host:
 //   FLOCK_RUN=17 FLOCK_HOSTS=wren,finch,lark FLOCK_WORKER=1 own_source
+#include <exception>
 #include <iostream>
 #include <optional>
 
@@ -32,7 +33,7 @@ int main() try {
   const jobmeta::Group group = jobmeta::discover(jobmeta::Environment::current(), {flock});
   std::cout << group.source() << ": rank " << group.rank() << " of " << group.size() << " on "
             << group.self().address() << ", master at " << group.master_endpoint().text() << '\n';
-} catch (const jobmeta::Error& error) {
+} catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;
 }

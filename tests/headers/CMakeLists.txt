@@ -20,7 +20,7 @@ endforeach()
 file(CONFIGURE OUTPUT all.cpp CONTENT "${all_includes}int main() {}\n")
 jobmeta_add_program(jobmeta_header_check SOURCES ${alone} ${CMAKE_CURRENT_BINARY_DIR}/all.cpp
                     LINK jobmeta::jobmeta ${optional_targets})
-set_target_properties(jobmeta_header_check PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(jobmeta_header_check PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 target_compile_options(jobmeta_header_check PRIVATE -O0 -Werror)
 
 add_test(NAME headers.alone COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target jobmeta_header_check)
