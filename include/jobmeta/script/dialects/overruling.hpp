@@ -29,7 +29,7 @@ namespace jobmeta::inline v0_2 {
         const bool matches = is_whole ? is_named(option)
                                       : is_spelled(word, option.flag) || is_spelled(word, option.other_flag);
         if (!matches) continue;
-        for (const std::string_view variable : option.variables) {
+        for (const std::string_view& variable : option.variables) {
           if (!variable.empty() && std::ranges::count(variables, variable) == 0)
             variables.emplace_back(variable);
         }
