@@ -58,7 +58,8 @@ class YamlEvents final : public YAML::EventHandler {
                 const std::string& text) override {
     visit(mark);
     if (!is_utf8(text)) {
-      if (source_.is_unicode()) return OnScalar(mark, tag, anchor, with_whole_escapes(text));
+      const std::string mended = with_whole_escapes(text);
+      if (source_.is_unicode() && is_utf8(mended)) return OnScalar(mark, tag, anchor, mended);
       out_.fail(cat({excerpt(text), " is not UTF-8; save the file in that encoding"}));
     }
     if (tag == "!" && source_.has_bare_mark(offset(mark))) out_.fail("text that starts with ! needs quotes");

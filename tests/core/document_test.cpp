@@ -106,6 +106,7 @@ TEST_CASE("only UTF-8 comes out of a YAML file", "[core]") {
   CHECK_FAILS(outline_of<Yaml>("a: \"1\xa0\""), InputError, "is not UTF-8");
   CHECK_FAILS(outline_of<Yaml>("\xed\xa0\x80: surrogate"), InputError, "is not UTF-8");
   CHECK_FAILS(outline_of<Yaml>("a: \xc0\xaf"), InputError, "is not UTF-8");
+  CHECK_FAILS(outline_of<Yaml>(std::string("a: \xff\nb: c\n") + '\0'), InputError, "is not UTF-8");
 }
 
 TEST_CASE("a line break that only YAML 1.1 knows is refused", "[core]") {
