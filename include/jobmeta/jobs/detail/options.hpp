@@ -63,9 +63,10 @@ inline std::vector<std::string> option_values(const std::vector<std::string>& wo
   return values;
 }
 
-/// The value that counts, or nothing.
-inline std::string last_value(const std::vector<std::string>& words, std::string_view spelling) {
-  const std::vector<std::string> values = option_values(words, {spelling});
+/// The value that counts, under any of the option's spellings, or nothing.
+template <class... Text>
+std::string last_value(const std::vector<std::string>& words, const Text&... spellings) {
+  const std::vector<std::string> values = option_values(words, {spellings...});
   return values.empty() ? std::string() : values.back();
 }
 

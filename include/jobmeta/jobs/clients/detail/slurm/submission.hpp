@@ -16,14 +16,10 @@ namespace jobmeta::inline v0_2::detail::slurm {
 
 inline JobPlan plan_of(const Submission& submission) {
   const std::vector<std::string> words = submitted_words(submission, "#SBATCH");
-  const auto last = [&](std::string_view long_form, std::string_view short_form) {
-    const std::vector<std::string> values = option_values(words, {long_form, short_form});
-    return values.empty() ? std::string() : values.back();
-  };
-  JobPlan plan{.elements = Indices::parse(last("--array", "-a")),
-               .time_limit = parse_time_limit(last("--time", "-t"))};
+  JobPlan plan{.elements = Indices::parse(last_value(words, "--array", "-a")),
+               .time_limit = parse_time_limit(last_value(words, "--time", "-t"))};
 
-  const std::string dependency = last("--dependency", "-d");
+  const std::string dependency = last_value(words, "--dependency", "-d");
   for (const Condition& condition : conditions_in(dependency)) {
     if (needs_only_one(dependency)) break;
 
@@ -32,8 +28,8 @@ inline JobPlan plan_of(const Submission& submission) {
   }
 
   const bool is_array = !plan.elements.empty();
-  const std::string name = last("--job-name", "-J");
-  const std::string directory = last("--chdir", "-D");
+  const std::string name = last_value(words, "--job-name", "-J");
+  const std::string directory = last_value(words, "--chdir", "-D");
   const PathFacts facts{.job = is_array ? std::string_view() : submission.job.id,
                         .array = submission.job.id,
                         .index = is_array ? "{index}" : no_index,
@@ -43,8 +39,8 @@ inline JobPlan plan_of(const Submission& submission) {
     // The words have lost their quotes, and with them the meaning of a backslash.
     return contains(pattern, '\\') ? std::nullopt : real_path(pattern, facts);
   };
-  const std::string output = last("--output", "-o");
-  const std::string error = last("--error", "-e");
+  const std::string output = last_value(words, "--output", "-o");
+  const std::string error = last_value(words, "--error", "-e");
   const std::string usual = is_array ? "slurm-%A_%a.out" : "slurm-%j.out";
   const auto is_exported = [&](std::string_view variable) {
     return std::ranges::count(submission.variables, variable) > 0;
