@@ -130,7 +130,7 @@ eval "$(jobmeta env --for torch)"
   for (int rank = 0; rank < 4; ++rank) {
     CHECK_HAS(replaced(read(folder / cat({"env.", rank})), "\nexport JOBMETA_", " "),
               cat({"SOURCE=torchrun RANK=", rank, " SIZE=4 LOCAL_RANK=", rank % 2,
-                   " LOCAL_SIZE=2 NODE_INDEX=", rank / 2, " MASTER_ADDR=node01"}));
+                   " LOCAL_SIZE=2 NODE_INDEX=", rank / 2, " NODE_COUNT=2 MASTER_ADDR=node01"}));
   }
 }
 

@@ -61,7 +61,7 @@ TEST_CASE("each framework gets its settings", "[group]") {
   const Group group = discovered(cyclic);
   CHECK(assignments(jobmeta_variables(group)) ==
         "JOBMETA_SOURCE=slurm JOBMETA_RANK=2 JOBMETA_SIZE=3 JOBMETA_LOCAL_RANK=1 JOBMETA_LOCAL_SIZE=2 "
-        "JOBMETA_NODE_INDEX=0 JOBMETA_MASTER_ADDR=n1 JOBMETA_MASTER_PORT=5000");
+        "JOBMETA_NODE_INDEX=0 JOBMETA_NODE_COUNT=2 JOBMETA_MASTER_ADDR=n1 JOBMETA_MASTER_PORT=5000");
   CHECK(assignments(jobmeta_variables(discovered("PALS_RANKID=7"))) == "JOBMETA_SOURCE=pals JOBMETA_RANK=7");
   CHECK(assignments(torch_variables(group)) ==
         "RANK=2 WORLD_SIZE=3 LOCAL_RANK=1 LOCAL_WORLD_SIZE=2 MASTER_ADDR=n1 MASTER_PORT=5000 "
@@ -75,6 +75,19 @@ TEST_CASE("each framework gets its settings", "[group]") {
   CHECK_FAILS(torch_variables(discovered("PMI_RANK=1 PMI_SIZE=2")), NoAnswerError, "JOBMETA_USE_MASTER_ADDR");
   CHECK_FAILS(tensorflow_variables(discovered("RANK=0 WORLD_SIZE=2 MASTER_ADDR=a MASTER_PORT=1")),
               NoAnswerError, "unknown host");
+}
+
+TEST_CASE("torchrun gets its settings once on each node", "[group]") {
+  const Group group = discovered(cyclic + "SLURM_STEP_TASKS_PER_NODE=1(x2) SLURM_PROCID=1");
+  CHECK(assignments(torchrun_variables(group)) ==
+        "PET_NNODES=2 PET_NODE_RANK=1 PET_MASTER_ADDR=n1 PET_MASTER_PORT=5000 JOBMETA_EXPORTED_TORCHRUN=1/2");
+  // Rank 1 is alone on its node, but it would wait for the others in vain.
+  CHECK_FAILS(torchrun_variables(discovered(cyclic + "SLURM_PROCID=1")), NoAnswerError,
+              "some of these 3 tasks share a node");
+  CHECK_FAILS(torchrun_variables(discovered("SLURM_JOB_ID=1 SLURM_JOB_NODELIST=n[1-2] SLURMD_NODENAME=n1")),
+              NoAnswerError, "this is one process in a job of 2 nodes");
+  CHECK_FAILS(torchrun_variables(json_group(group_text({"0", "1"}, 0, R"({"30001": "1234"})"))),
+              NoAnswerError, "port 1234 is exposed as 30001");
 }
 
 TEST_CASE("a batch script's exports do not reach its tasks, but torchrun's do", "[group]") {

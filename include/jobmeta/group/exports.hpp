@@ -10,15 +10,13 @@
 #include "jobmeta/core/environment.hpp"
 #include "jobmeta/core/error.hpp"
 #include "jobmeta/core/shell.hpp"
+#include "jobmeta/group/detail/export_marker.hpp"
 #include "jobmeta/group/group.hpp"
 #include "jobmeta/group/hosts/detail/host_name.hpp"
 
 // Settings for other programs. Each throws NoAnswerError if the group is incomplete or lacks a needed value.
 namespace jobmeta::inline v0_2 {
 namespace detail {
-
-/// Holds the "rank/size" that torch_variables() exported.
-inline constexpr const char* export_marker = "JOBMETA_EXPORTED";
 
 inline void add_variable(std::vector<Variable>& variables, const char* name, const Piece& value) {
   variables.push_back({name, std::string(value.view())});
@@ -34,10 +32,21 @@ inline bool listens_behind_mapping(const Group& group) {
   return group.is_master() && group.listen_port() != group.master_port();
 }
 
+/// Throws NoAnswerError if the group is known not to have one process on each of its nodes.
+inline void require_one_per_node(const Group& group) {
+  const int size = group.size();
+  const int nodes = group.node_count().value_or(size);
+  if (nodes == size && group.local_size().value_or(1) == 1) return;
+  const std::string problem = nodes > size ? cat({"this is one process in a job of ", nodes, " nodes"})
+                                           : cat({"some of these ", size, " tasks share a node"});
+  throw NoAnswerError(cat({"torchrun must start once on each node, but ", problem,
+                           "; launch one task on each, as mpi_per_node=1 does"}));
+}
+
 }  // namespace detail
 
-/// JOBMETA_SOURCE, _RANK, _SIZE, _LOCAL_RANK, _LOCAL_SIZE, _NODE_INDEX, _MASTER_ADDR and _MASTER_PORT,
-/// less those that are unknown.
+/// JOBMETA_SOURCE, _RANK, _SIZE, _LOCAL_RANK, _LOCAL_SIZE, _NODE_INDEX, _NODE_COUNT, _MASTER_ADDR and
+/// _MASTER_PORT, less those that are unknown.
 [[nodiscard]] inline std::vector<Variable> jobmeta_variables(const Group& group) {
   std::vector<Variable> out{{"JOBMETA_SOURCE", group.source()}};
   detail::add_if_known(out, "JOBMETA_RANK", group.complete() ? group.known_rank() : group.rank());
@@ -45,6 +54,7 @@ inline bool listens_behind_mapping(const Group& group) {
   detail::add_if_known(out, "JOBMETA_LOCAL_RANK", group.local_rank());
   detail::add_if_known(out, "JOBMETA_LOCAL_SIZE", group.local_size());
   detail::add_if_known(out, "JOBMETA_NODE_INDEX", group.node_index());
+  detail::add_if_known(out, "JOBMETA_NODE_COUNT", group.node_count());
   detail::add_if_known(out, "JOBMETA_MASTER_ADDR", group.master_address());
   detail::add_if_known(out, "JOBMETA_MASTER_PORT", group.master_port());
   return out;
@@ -63,8 +73,27 @@ inline bool listens_behind_mapping(const Group& group) {
   detail::add_variable(out, "MASTER_ADDR", master.host);
   detail::add_variable(out, "MASTER_PORT", master.port);
   if (!detail::GroupAccess::facts(group).launch.sets_torch_variables) {
-    detail::add_variable(out, detail::export_marker, detail::cat({group.rank(), "/", group.size()}));
+    detail::add_variable(out, detail::torch_marker, detail::marker_value(group.rank(), group.size()));
   }
+  return out;
+}
+
+/// What torchrun reads in place of --nnodes, --node-rank, --master-addr and --master-port. The group must
+/// have one process on each node, which is to start that node's torchrun.
+[[nodiscard]] inline std::vector<Variable> torchrun_variables(const Group& group) {
+  detail::require_one_per_node(group);
+  const Endpoint master = group.master_endpoint();
+  if (group.listen_port() != master.port) {
+    throw NoAnswerError(
+        detail::cat({"torchrun tells every node the port that it listens on, but port ", *group.listen_port(),
+                     " is exposed as ", master.port, "; expose a port under its own number"}));
+  }
+  std::vector<Variable> out;
+  detail::add_variable(out, "PET_NNODES", group.size());
+  detail::add_variable(out, "PET_NODE_RANK", group.rank());
+  detail::add_variable(out, "PET_MASTER_ADDR", master.host);
+  detail::add_variable(out, "PET_MASTER_PORT", master.port);
+  detail::add_variable(out, detail::torchrun_marker, detail::marker_value(group.rank(), group.size()));
   return out;
 }
 

@@ -2,9 +2,8 @@
 
 #include <optional>
 
-#include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/group/detail/export_marker.hpp"
 #include "jobmeta/group/discovery/source.hpp"
-#include "jobmeta/group/exports.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -12,7 +11,7 @@ namespace jobmeta::inline v0_2::detail {
 inline std::optional<LaunchFacts> read_torchrun(const EnvironmentReader& in) {
   if (!in.has("RANK") || !in.has("WORLD_SIZE")) return std::nullopt;
   const bool is_hearsay = !in.has("TORCHELASTIC_RUN_ID");
-  const bool is_our_export = in.text(export_marker) == cat({in.text("RANK"), "/", in.text("WORLD_SIZE")});
+  const bool is_our_export = in.text(torch_marker) == marker_value(in.text("RANK"), in.text("WORLD_SIZE"));
   if (is_hearsay && is_our_export) return std::nullopt;
   return LaunchFacts{.rank = in.index("RANK"),
                      .size = in.count("WORLD_SIZE"),

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "jobmeta/core/detail/text.hpp"
+
+// A batch script hands what it exports to its tasks. So each framework's settings come with a marker, by
+// which discovery knows them from a launcher's.
+namespace jobmeta::inline v0_2::detail {
+
+inline constexpr const char* torch_marker = "JOBMETA_EXPORTED";
+inline constexpr const char* torchrun_marker = "JOBMETA_EXPORTED_TORCHRUN";
+inline constexpr const char* jax_marker = "JOBMETA_EXPORTED_JAX";
+inline constexpr const char* tensorflow_marker = "JOBMETA_EXPORTED_TENSORFLOW";
+
+/// A marker repeats the exported numbers, so it lapses when someone else changes them.
+inline std::string marker_value(const Piece& rank, const Piece& size) { return cat({rank, "/", size}); }
+
+}  // namespace jobmeta::inline v0_2::detail
