@@ -3,17 +3,17 @@
 #include <vector>
 
 #include "jobmeta/group/discovery/source.hpp"
-#include "jobmeta/group/discovery/sources/flux.hpp"
-#include "jobmeta/group/discovery/sources/lsf.hpp"
-#include "jobmeta/group/discovery/sources/mpich.hpp"
-#include "jobmeta/group/discovery/sources/openmpi.hpp"
-#include "jobmeta/group/discovery/sources/pals.hpp"
-#include "jobmeta/group/discovery/sources/pbs.hpp"
-#include "jobmeta/group/discovery/sources/pmi.hpp"
-#include "jobmeta/group/discovery/sources/sge.hpp"
-#include "jobmeta/group/discovery/sources/slurm.hpp"
-#include "jobmeta/group/discovery/sources/torchrun.hpp"
-#include "jobmeta/group/discovery/sources/valohai.hpp"
+#include "jobmeta/group/discovery/sources/frameworks/torchrun.hpp"
+#include "jobmeta/group/discovery/sources/mpi/mpich.hpp"
+#include "jobmeta/group/discovery/sources/mpi/openmpi.hpp"
+#include "jobmeta/group/discovery/sources/mpi/pals.hpp"
+#include "jobmeta/group/discovery/sources/mpi/pmi.hpp"
+#include "jobmeta/group/discovery/sources/platforms/valohai.hpp"
+#include "jobmeta/group/discovery/sources/schedulers/flux.hpp"
+#include "jobmeta/group/discovery/sources/schedulers/lsf.hpp"
+#include "jobmeta/group/discovery/sources/schedulers/pbs.hpp"
+#include "jobmeta/group/discovery/sources/schedulers/sge.hpp"
+#include "jobmeta/group/discovery/sources/schedulers/slurm.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 

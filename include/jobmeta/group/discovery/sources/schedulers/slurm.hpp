@@ -4,7 +4,7 @@
 #include <string>
 
 #include "jobmeta/group/discovery/source.hpp"
-#include "jobmeta/group/discovery/sources/slurm_step.hpp"
+#include "jobmeta/group/discovery/sources/schedulers/slurm_step.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
