@@ -42,6 +42,14 @@ inline std::string facts_table(const jobmeta::Group& group) {
   if (group.has_allocation()) {
     add("allocation", hosts_text(group.allocation().hosts, group.allocation().slots));
   }
+  const auto add_if_known = [&](const char* fact, const std::optional<int>& value) {
+    if (value) add(fact, cell(value));
+  };
+  add_if_known("array_index", group.array_index());
+  add_if_known("array_size", group.array_size());
+  add_if_known("restart_count", group.restart_count());
+  if (const auto end = group.end_time()) add("end_time", std::to_string(end->time_since_epoch().count()));
+  add_if_known("cores", group.cores());
   return table.text();
 }
 

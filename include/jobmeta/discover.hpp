@@ -40,14 +40,14 @@ namespace jobmeta::inline v0_2 {
   return load_default_group(environment).has_value();
 }
 
-/// The group of whatever launched this process; a group of one if nothing did. It reads variables and local
-/// files only. Throws InputError for malformed or contradictory ones.
+/// The group of whatever launched this process; a group of one if nothing points to a launcher. It reads
+/// variables and local files only. Throws InputError for malformed or contradictory ones.
 ///
 /// Each of `own_sources` comes before the built-in sources of its precedence, and replaces one of its name.
 [[nodiscard]] inline Group discover(const Environment& environment = Environment::current(),
                                     const std::vector<Source>& own_sources = {}) {
-  return detail::discover_with(environment, own_sources,
-                               [](const std::string& path) { return load_group(path); });
+  return detail::discover_with(
+      environment, own_sources, [](const std::string& path) { return load_group(path); }, Json::parse);
 }
 
 }  // namespace jobmeta::inline v0_2

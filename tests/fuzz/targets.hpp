@@ -40,6 +40,7 @@ void insist(const Step& step) {
 inline void use(const Group& group) {
   attempt([&] { return export_lines(jobmeta_variables(group)); });
   attempt([&] { return export_lines(torch_variables(group)); });
+  attempt([&] { return export_lines(torchrun_variables(group)); });
   attempt([&] { return export_lines(jax_variables(group)); });
   attempt([&] {
     expect(group.self().rank == group.known_rank() && group.master().is_master(), "self and master");
@@ -105,13 +106,30 @@ inline void environment(std::string_view text) {
   Environment variables;
   for (std::string_view line : detail::split(text, "\n")) {
     const std::string name(detail::take_until(line, '='));
-    if (detail::contains(name, "FILE") || name.starts_with("VH_")) continue;  // They name files.
+    if (detail::contains(name, "FILE") || name.starts_with("VH_") ||
+        detail::is_one_of(name, {"OMPI_MCA_orte_default_hostfile", "SM_INPUT_CONFIG_DIR", "TRAINING_JOB_NAME",
+                                 "TRAINING_JOB_ARN"})) {
+      continue;  // They lead to files.
+    }
     if (detail::contains(name, "NODELIST") && Hostlist(line).size() > 100000) {
       return;  // Slow to walk, not wrong.
     }
     variables.set(name, std::string(line));
   }
-  use(discover_core(variables.set_host_name("node01")));
+  use(discover(variables.set_host_name("node01")));
+}
+
+inline void node_file(std::string_view text) {
+  constexpr std::array formats{NodeFileFormat::line_per_slot, NodeFileFormat::name_and_slots,
+                               NodeFileFormat::names, NodeFileFormat::mpi};
+  const NodeFileFormat format =
+      formats.at(text.empty() ? 0 : static_cast<unsigned char>(text.front()) % formats.size());
+  const Hosts hosts = detail::parse_node_file(text.substr(text.empty() ? 0 : 1), "nodes", format);
+  if (hosts.empty()) return;
+  insist([&] {
+    expect(detail::parse_node_file(hostfile(hosts), "again", NodeFileFormat::names).names() == hosts.names(),
+           "round trip");
+  });
 }
 
 inline void formula(std::string_view text) {
@@ -174,11 +192,12 @@ struct Target {
   void (*parse)(std::string_view);
 };
 
-inline constexpr std::array<Target, 11> targets{{{"group", group_schema},
+inline constexpr std::array<Target, 12> targets{{{"group", group_schema},
                                                  {"machine", machine_schema},
                                                  {"hostlist", hostlist},
                                                  {"counts", counts},
                                                  {"environment", environment},
+                                                 {"node_file", node_file},
                                                  {"formula", formula},
                                                  {"template", job_template},
                                                  {"request", request},

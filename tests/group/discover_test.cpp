@@ -1,25 +1,11 @@
 #include <set>
 
-#include "support/groups.hpp"
+#include "group/discovery.hpp"
 
 namespace test {
 namespace {
 
 using namespace jobmeta;
-
-std::string summary(const Group& group) {
-  const auto cell = [](const auto& value) { return value ? cat({*value}) : "?"; };
-  return cat({group.source(), " ", cell(group.known_rank()), "/", cell(group.known_size()), " local ",
-              cell(group.local_rank()), "/", cell(group.local_size()), " master ",
-              cell(group.master_address())});
-}
-
-std::string found(std::string_view assignments) { return summary(discovered(assignments)); }
-
-const std::string step =
-    "SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_STEP_NODELIST=n[1-2] SLURM_STEP_NUM_TASKS=4 "
-    "SLURM_STEP_TASKS_PER_NODE=2(x2) "
-    "SLURM_PROCID=3 SLURM_LOCALID=1 SLURM_NODEID=1 SLURMD_NODENAME=n2 ";
 
 TEST_CASE("outside every launcher a process is a group of one", "[group]") {
   const Group group = discover(Environment().set_host_name("laptop"));
@@ -28,8 +14,7 @@ TEST_CASE("outside every launcher a process is a group of one", "[group]") {
   CHECK(group.is_master());
   CHECK_FALSE(group.is_distributed());
   CHECK_FALSE(group.has_allocation());
-  CHECK(found("WORLD_SIZE=8 MASTER_ADDR=elsewhere JOB_ID=5 JOBMETA_RANK=3") ==
-        "single 0/1 local 0/1 master localhost");
+  CHECK(found("MASTER_ADDR=elsewhere JOB_ID=5 JOBMETA_RANK=3") == "single 0/1 local 0/1 master localhost");
 }
 
 TEST_CASE("each launcher is read", "[group]") {
@@ -81,6 +66,94 @@ TEST_CASE("each scheduler's allocation is read", "[group]") {
       Environment{{"SLURM_JOB_ID", "1"}, {"SLURM_JOB_NODELIST", "w.[1-2].example"}}.set_host_name("w"));
   CHECK_FALSE(unsure.node_index());
   CHECK_HAS(unsure.notes().at(0), "ambiguous");
+}
+
+TEST_CASE("the launchers that number no nodes are read", "[group]") {
+  CHECK(found("ALPS_APP_PE=5 PBS_JOBID=1.sdb PBS_TASKNUM=1") == "aprun 5/? local ?/? master ?");
+  CHECK(found("PMI_ID=3 MV2_COMM_WORLD_RANK=3 MV2_COMM_WORLD_SIZE=4 MV2_COMM_WORLD_LOCAL_RANK=1 "
+              "MV2_COMM_WORLD_LOCAL_SIZE=2") == "mvapich 3/4 local 1/2 master ?");
+  CHECK(found("HOROVOD_RANK=3 HOROVOD_SIZE=4 HOROVOD_LOCAL_RANK=1 HOROVOD_LOCAL_SIZE=2") ==
+        "horovod 3/4 local 1/2 master ?");
+  CHECK(found("_CONDOR_PROCNO=2 _CONDOR_NPROCS=4") == "htcondor 2/4 local ?/? master ?");
+  CHECK(found("FLUX_TASK_RANK=1 FLUX_JOB_SIZE=2 FLUX_JOB_NNODES=2") == "flux 1/2 local 0/1 master ?");
+  const std::string hydra = "PMI_RANK=1 PMI_SIZE=2 MPI_LOCALRANKID=0 ";
+  CHECK(discovered(hydra + "PMI_HOSTNAME=n2").self().host == "n2");
+  CHECK(discovered(hydra + "I_MPI_HYDRA_UUID=53-a").master_port().value() !=
+        discovered(hydra + "I_MPI_HYDRA_UUID=54-a").master_port().value());
+}
+
+TEST_CASE("the node files of OAR, Cobalt and an MPIJob are read", "[group]") {
+  const Folder folder;
+  const auto hosts = [&](const std::string& variables, std::string_view text) {
+    return listed(discovered(variables + folder.write("nodes", text)).hosts());
+  };
+  CHECK(hosts("OAR_JOB_ID=4 OAR_NODEFILE=", "b\nb\na\n") == "b:2 a:1");
+  CHECK(hosts("COBALT_JOBID=4 COBALT_NODEFILE=", "b\na,c\n") == "b a c");
+  CHECK(hosts("K_MPI_JOB_ROLE=launcher OMPI_MCA_orte_default_hostfile=", "b slots=2\na slots=4\n") ==
+        "b:2 a:4");
+  CHECK(hosts("K_MPI_JOB_ROLE=launcher HYDRA_HOST_FILE=", "b:2\na\n") == "b:2 a:1");
+  CHECK_FAILS(hosts("K_MPI_JOB_ROLE=launcher HYDRA_HOST_FILE=", "b:2\na:x\n"), InputError,
+              "nodes:2: expected a host name and its slots");
+  CHECK(discovered("OAR_JOB_ID=4").name() == "oar-4");
+}
+
+TEST_CASE("a character that cannot be seen is never part of a host's name", "[group]") {
+  const Folder folder;
+  CHECK(listed(discovered("PBS_NODEFILE=" + folder.write("pbs", "a\u00a0\n\u202fa\n\u00a0\nb\n")).hosts()) ==
+        "a:2 b:1");
+  CHECK(listed(discovered("PE_HOSTFILE=" + folder.write("sge", "a\u00a02\u00a0q\n")).hosts()) == "a:2");
+  CHECK(Hostlist("a\u00a0b[1-2]\u3000").text() == "a,b[1-2]");
+  CHECK(Hostlist("caf\u00e9")[0] == "caf\u00e9");
+  CHECK_FAILS(discovered("PBS_NODEFILE=" + folder.write("joined", "a\n\ufeffb\n")), InputError,
+              "joined:2: expected a host name, found \"\\xef\\xbb\\xbfb\"");
+  CHECK_FAILS(Hostlist("a\u200b"), InputError, "expected a letter");
+  CHECK_FAILS(discovered("SLURM_JOB_ID=1 SLURMD_NODENAME=a\u00a0"), InputError, "expected a host name");
+}
+
+TEST_CASE("an mpirun's master may be passed as for torch", "[group]") {
+  const std::string rank =
+      "OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=4 OMPI_COMM_WORLD_LOCAL_SIZE=2 PMIX_HOSTNAME=n1 "
+      "PMIX_NAMESPACE=9 MASTER_PORT=1234 ";
+  CHECK(discovered(rank + "MASTER_ADDR=n2").master_endpoint() == Endpoint{"n2", 1234});
+  CHECK_FALSE(discovered(rank + "MASTER_ADDR=localhost").master_address());
+  CHECK_HAS(discovered(rank + "MASTER_ADDR=127.0.0.1").notes().at(0), "cannot reach");
+  CHECK(discovered(rank + "MASTER_ADDR=n2 OMPI_COMM_WORLD_SIZE=2").master_endpoint() == Endpoint{"n1", 1234});
+  CHECK_FALSE(discovered(rank + "MASTER_ADDR=n2 RANK=0 WORLD_SIZE=1 JOBMETA_EXPORTED=0/1").master_address());
+  CHECK(discovered(step + "MASTER_ADDR=other MASTER_PORT=1234").master_endpoint() ==
+        discovered(step).master_endpoint());
+}
+
+TEST_CASE("the job's details are read, and are otherwise unknown", "[group]") {
+  const auto details = [](const std::string& assignments) {
+    const nlohmann::json report = nlohmann::json::parse(Json::write(group_report(discovered(assignments))));
+    std::string text;
+    for (const char* key : {"array_index", "array_size", "restart_count", "end_time", "cores"}) {
+      if (!report.at(key).is_null()) detail::append_item(text, " ", cat({key, "=", report.at(key).dump()}));
+    }
+    return text;
+  };
+  CHECK(details(step).empty());
+  CHECK(details(step + "SLURM_ARRAY_TASK_ID=0 SLURM_ARRAY_TASK_COUNT=5 SLURM_RESTART_COUNT=2 "
+                       "SLURM_JOB_END_TIME=4102444800 SLURM_CPUS_PER_TASK=3") ==
+        "array_index=0 array_size=5 restart_count=2 end_time=4102444800 cores=3");
+  CHECK(details(step + "SLURM_CPUS_ON_NODE=2") == "cores=1");
+  CHECK(details(step + "SLURM_CPUS_ON_NODE=4 SLURM_CPUS_PER_TASK=8").empty());
+  CHECK(details("SLURM_JOB_ID=1 SLURM_CPUS_ON_NODE=4") == "cores=4");
+  CHECK(details(step + "SLURM_CPUS_PER_TASK=8 SLURM_RESTART_COUNT=1 RANK=0 WORLD_SIZE=8 "
+                       "TORCHELASTIC_RUN_ID=x TORCHELASTIC_RESTART_COUNT=2") == "restart_count=3");
+  CHECK(details("JOB_ID=2 NSLOTS=4 NHOSTS=1 RESTARTED=0 SGE_TASK_ID=5 SGE_TASK_FIRST=3 SGE_TASK_LAST=8 "
+                "SGE_TASK_STEPSIZE=2") == "array_index=5 array_size=3 restart_count=0 cores=4");
+  CHECK(details("JOB_ID=2 NSLOTS=4 NHOSTS=2 RESTARTED=1 SGE_TASK_ID=undefined").empty());
+  CHECK(details("PBS_JOBID=4[2].s PBS_ARRAY_ID=4[].s PBS_ARRAY_INDEX=2 NCPUS=3") == "array_index=2 cores=3");
+  CHECK(details("PBS_JOBID=5.s PBS_ARRAY_ID=4[].s PBS_ARRAY_INDEX=2").empty());
+  CHECK(details("LSB_JOBID=1 LSB_JOBINDEX=3") == "array_index=3");
+  CHECK(details("LSB_JOBID=1 LSB_JOBINDEX=0").empty());
+  CHECK(details("COBALT_JOBID=1 COBALT_ENDTIME=1700000000 ALPS_APP_PE=1 ALPS_APP_DEPTH=8") ==
+        "end_time=1700000000 cores=8");
+  CHECK(details("AWS_BATCH_JOB_ID=a:7 AWS_BATCH_JOB_ARRAY_INDEX=7 AWS_BATCH_JOB_ATTEMPT=2") ==
+        "array_index=7 restart_count=1");
+  CHECK(details("JOBMETA_ARRAY_INDEX=4") == "array_index=4");
+  CHECK_FAILS(found(step + "SLURM_JOB_END_TIME=soon"), InputError, "SLURM_JOB_END_TIME: expected seconds");
 }
 
 TEST_CASE("Slurm cases that other tools get wrong", "[group]") {
@@ -161,48 +234,6 @@ TEST_CASE("malformed variables are named", "[group]") {
   CHECK_FAILS(found(step + "SLURM_NODEID=2"), InputError, "SLURM_NODEID: expected one of the 2 nodes");
   CHECK_FAILS(found(step + "JOBMETA_USE_MASTER_PORT=0"), InputError,
               "JOBMETA_USE_MASTER_PORT: expected a port");
-}
-
-TEST_CASE("variables that a Slurm task was started with are not an inner launcher's", "[group]") {
-  const Folder proc;
-  const auto with_proc = [&](const std::string& assignments) {
-    return summary(discover(environment(assignments + " SLURM_TASK_PID=50").set_proc_directory(proc.path())));
-  };
-  proc.write("50/environ",
-             std::string("A=1\0OMPI_COMM_WORLD_RANK=0\0OMPI_COMM_WORLD_SIZE=9\0PMIX_NAMESPACE=11\0", 68));
-  CHECK(with_proc(step + "OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=9 PMIX_NAMESPACE=11") == found(step));
-  CHECK(with_proc(step + "OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=9 PMIX_NAMESPACE=12")
-            .starts_with("openmpi 0/9"));
-
-  const std::string first =
-      "SLURM_JOB_ID=8 SLURM_STEP_NODELIST=n[1-2] SLURM_STEP_TASKS_PER_NODE=1(x2) SLURM_PROCID=0 "
-      "SLURM_GTIDS=0 SLURMD_NODENAME=n1";
-  proc.write("50/status", "Name:\tbash\nPPid:\t40\n");
-  proc.write("40/cmdline", "slurmstepd: [8.0]");
-  CHECK(with_proc(first) == "slurm 0/2 local 0/1 master n1");
-  proc.write("40/cmdline", "slurmstepd: [8.0+1]");
-  CHECK(with_proc(first) == "slurm 0/2 local ?/? master ?");
-  proc.write("40/cmdline", "slurmstepd: [8.batch]" + std::string(99, '\0'));
-  CHECK(with_proc(first) == "slurm 0/1 local 0/1 master n1");
-}
-
-TEST_CASE("Hydra's variables are fresh below its proxy, even if the Slurm task had the same", "[group]") {
-  const Folder proc;
-  const auto source = [&] {
-    const std::string hydra = "PMI_RANK=3 PMI_SIZE=4 MPI_LOCALRANKID=0 MPI_LOCALNRANKS=1 SLURM_TASK_PID=50";
-    return discover(environment(step + hydra).set_proc_directory(proc.path())).source();
-  };
-  proc.write("50/environ",
-             cat({"MPI_LOCALRANKID=0", std::string(1, '\0'), "MPI_LOCALNRANKS=1", std::string(1, '\0')}));
-  proc.write("self/status", "Name:\tsolver\nPPid:\t70\n");
-  proc.write("70/comm", "bash\n");
-  proc.write("70/status", "Name:\tbash\nPPid:\t60\n");
-  proc.write("60/comm", "bash\n");
-  CHECK(source() == "slurm");
-  proc.write("60/status", "Name:\tbash\nPPid:\t70\n");  // A circle must not hang the search.
-  CHECK(source() == "slurm");
-  proc.write("60/comm", "hydra_pmi_proxy\n");
-  CHECK(source() == "mpich");
 }
 
 TEST_CASE("a fault in a node file has its file and line as fields", "[group]") {

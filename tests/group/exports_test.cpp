@@ -50,6 +50,7 @@ TEST_CASE("host files are in rank order", "[group]") {
   CHECK(hostfile(discovered(cyclic), HostfileFormat::mpich) == "n1:2\nn2:1\n");
   CHECK_FAILS(hostfile(discovered(cyclic + "SLURM_DISTRIBUTION=arbitrary")), NoAnswerError, "rank order");
   CHECK_FAILS(hostfile(discovered("SLURM_NODELIST=a,b"), HostfileFormat::openmpi), NoAnswerError, "--slots");
+  CHECK_FAILS(hostfile(discovered(cyclic), HostfileFormat::deepspeed), NoAnswerError, "slots are GPUs");
   CHECK_FAILS(hostfile(group, HostfileFormat::openmpi, 0), ValueError, "at least 1");
 
   const Group shared = json_group(replaced(group_text({"2", "1", "0"}), "192.0.2.0", "192.0.2.2"));
@@ -67,7 +68,8 @@ TEST_CASE("each framework gets its settings", "[group]") {
         "RANK=2 WORLD_SIZE=3 LOCAL_RANK=1 LOCAL_WORLD_SIZE=2 MASTER_ADDR=n1 MASTER_PORT=5000 "
         "JOBMETA_EXPORTED=2/3");
   CHECK(assignments(jax_variables(group)) ==
-        "JAX_PROCESS_ID=2 JAX_NUM_PROCESSES=3 JAX_COORDINATOR_ADDRESS=n1:5000 JAX_LOCAL_DEVICE_IDS=1");
+        "JAX_PROCESS_ID=2 JAX_NUM_PROCESSES=3 JAX_COORDINATOR_ADDRESS=n1:5000 JAX_LOCAL_DEVICE_IDS=1 "
+        "JOBMETA_EXPORTED_JAX=2/3");
   CHECK(
       nlohmann::json::parse(tensorflow_variables(group).at(0).value) ==
       nlohmann::json::parse(
@@ -95,6 +97,57 @@ TEST_CASE("a batch script's exports do not reach its tasks, but torchrun's do", 
   CHECK(discovered(cyclic + exported).rank() == 2);
   CHECK(discovered(exported + " TORCHELASTIC_RUN_ID=none").source() == "torchrun");
   CHECK(discovered(exported + " WORLD_SIZE=4").size() == 4);
+}
+
+TEST_CASE("no framework's exports are taken for a launch", "[group]") {
+  const std::string job = "SLURM_JOB_ID=1 SLURM_JOB_NODELIST=n1 SLURMD_NODENAME=n1 ";
+  const std::string task = cyclic + "SLURM_STEP_TASKS_PER_NODE=1(x2) SLURM_PROCID=1 ";
+  for (const auto settings : {torch_variables, torchrun_variables, jax_variables, tensorflow_variables}) {
+    const std::string exported = assignments(settings(discovered(job)));
+    CAPTURE(exported);
+    CHECK(discovered(job + exported).source() == "slurm");
+    CHECK(discovered(job + exported).size() == 1);
+    CHECK(discover_core(environment(job + exported)).size() == 1);
+    CHECK(settings(discovered(task + exported)) == settings(discovered(task)));
+    CHECK_FALSE(discovered("PMI_RANK=0 PMI_SIZE=2 " + exported).master_address());
+    CHECK_FALSE(discovered(assignments(settings(discovered(task)))).known_size());
+  }
+}
+
+TEST_CASE("only torch gets the port that torchrun's agent holds", "[group]") {
+  const std::string worker =
+      "RANK=1 WORLD_SIZE=2 MASTER_ADDR=a MASTER_PORT=29400 TORCHELASTIC_RUN_ID=x "
+      "TORCHELASTIC_USE_AGENT_STORE=";
+  const Group group = discovered(worker + "True");
+  CHECK(group.listen_port().value() != 29400);
+  CHECK(group.listen_port() == discovered(worker + "True RANK=0").master_port());
+  CHECK(assignments(torch_variables(group)) == "RANK=1 WORLD_SIZE=2 MASTER_ADDR=a MASTER_PORT=29400");
+  CHECK_HAS(assignments(jax_variables(group)), cat({"ADDRESS=a:", *group.listen_port()}));
+  CHECK(discovered(worker + "False").listen_port() == 29400);
+}
+
+TEST_CASE("JAX gets the task's share of the GPUs that it sees", "[group]") {
+  const Folder proc;
+  const auto devices = [&](const std::string& variables) {
+    for (const auto& [name, value] :
+         jax_variables(discover(environment(cyclic + variables).set_proc_directory(proc.path())))) {
+      if (name == "JAX_LOCAL_DEVICE_IDS") return value;
+    }
+    return std::string("unset");
+  };
+  const std::string alone = "SLURM_PROCID=1 ";
+  CHECK(devices(alone + "CUDA_VISIBLE_DEVICES=4,5,6") == "0,1,2");
+  CHECK(devices(alone + "SLURM_GPUS_ON_NODE=2") == "0,1");
+  CHECK(devices(alone) == "unset");
+  CHECK(devices("CUDA_VISIBLE_DEVICES=3") == "0");
+  CHECK(devices("ROCR_VISIBLE_DEVICES=0,1,2,3") == "2,3");
+  CHECK(devices("CUDA_VISIBLE_DEVICES=2,3 SLURM_GPUS_ON_NODE=4") == "0,1");
+  CHECK(devices("CUDA_VISIBLE_DEVICES=-1") == "unset");
+  CHECK(devices("CUDA_VISIBLE_DEVICES=0,1 JAX_LOCAL_DEVICE_IDS=0") == "0");
+  CHECK(devices("CUDA_VISIBLE_DEVICES=0,1 JAX_LOCAL_DEVICE_IDS=0,1 JOBMETA_EXPORTED_JAX=0/1") == "1");
+  proc.write("driver/nvidia/gpus/0000:07:00.0/information", "");
+  proc.write("driver/nvidia/gpus/0000:0f:00.0/information", "");
+  CHECK(devices(alone) == "0,1");
 }
 
 TEST_CASE("exported values stay text under eval", "[group][property]") {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "jobmeta/core/detail/invisible.hpp"
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/detail/utf8.hpp"
 
@@ -45,11 +46,13 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::string out = "\"";
   while (!rest.empty()) {
     const std::size_t size = detail::character_size(rest);
-    const std::size_t byte = static_cast<unsigned char>(rest.front());
-    if (byte == '\n') {
+    if (rest.front() == '\n') {
       out += "\\n";
-    } else if (size == 0 || detail::is_control(rest.front())) {
-      detail::append(out, {"\\x", hex.substr(byte / 16, 1), hex.substr(byte % 16, 1)});
+    } else if (size == 0 || detail::is_control(rest.front()) || detail::invisible_at(rest) != nullptr) {
+      for (const char c : rest.substr(0, std::max<std::size_t>(size, 1))) {
+        const std::size_t byte = static_cast<unsigned char>(c);
+        detail::append(out, {"\\x", hex.substr(byte / 16, 1), hex.substr(byte % 16, 1)});
+      }
     } else {
       out += rest.substr(0, size);
     }

@@ -11,6 +11,7 @@
 #include "jobmeta/core/error.hpp"
 #include "jobmeta/core/shell.hpp"
 #include "jobmeta/group/detail/export_marker.hpp"
+#include "jobmeta/group/detail/gpus.hpp"
 #include "jobmeta/group/group.hpp"
 #include "jobmeta/group/hosts/detail/host_name.hpp"
 
@@ -25,6 +26,18 @@ inline void add_variable(std::vector<Variable>& variables, const char* name, con
 template <class T>
 void add_if_known(std::vector<Variable>& variables, const char* name, const std::optional<T>& value) {
   if (value) add_variable(variables, name, *value);
+}
+
+/// The value that the launcher gave to a framework's variable, if it must stay.
+inline std::optional<std::string> given_value(const Group& group, std::string_view name) {
+  for (const Variable& variable : GroupAccess::facts(group).launch.given) {
+    if (variable.name == name) return variable.value;
+  }
+  return std::nullopt;
+}
+
+inline void add_marker(std::vector<Variable>& variables, const char* marker, const Group& group) {
+  add_variable(variables, marker, marker_value(group.rank(), group.size()));
 }
 
 /// Whether this is a master whose container exposes its port under another number.
@@ -71,9 +84,11 @@ inline void require_one_per_node(const Group& group) {
   // Rank 0 listens on MASTER_PORT and then connects to itself, so it needs the port inside its container.
   if (detail::listens_behind_mapping(group)) master = {"localhost", *group.listen_port()};
   detail::add_variable(out, "MASTER_ADDR", master.host);
-  detail::add_variable(out, "MASTER_PORT", master.port);
+  // Where torchrun's agent holds a port, every worker must connect to that one.
+  detail::add_variable(out, "MASTER_PORT",
+                       detail::given_value(group, "MASTER_PORT").value_or(detail::cat({master.port})));
   if (!detail::GroupAccess::facts(group).launch.sets_torch_variables) {
-    detail::add_variable(out, detail::torch_marker, detail::marker_value(group.rank(), group.size()));
+    detail::add_marker(out, detail::torch_marker, group);
   }
   return out;
 }
@@ -93,11 +108,11 @@ inline void require_one_per_node(const Group& group) {
   detail::add_variable(out, "PET_NODE_RANK", group.rank());
   detail::add_variable(out, "PET_MASTER_ADDR", master.host);
   detail::add_variable(out, "PET_MASTER_PORT", master.port);
-  detail::add_variable(out, detail::torchrun_marker, detail::marker_value(group.rank(), group.size()));
+  if (!detail::given_value(group, "PET_NODE_RANK")) detail::add_marker(out, detail::torchrun_marker, group);
   return out;
 }
 
-/// The arguments of jax.distributed.initialize(). Ranks that share a host each get one device.
+/// The arguments of jax.distributed.initialize(). Ranks that see the same GPUs divide them.
 [[nodiscard]] inline std::vector<Variable> jax_variables(const Group& group) {
   std::vector<Variable> out;
   detail::add_variable(out, "JAX_PROCESS_ID", group.rank());
@@ -106,13 +121,19 @@ inline void require_one_per_node(const Group& group) {
   if (detail::listens_behind_mapping(group)) {
     detail::add_variable(out, "JAX_COORDINATOR_BIND_ADDRESS", Endpoint{"::", *group.listen_port()}.text());
   }
-  if (group.local_size() > 1) detail::add_if_known(out, "JAX_LOCAL_DEVICE_IDS", group.local_rank());
+  // Left unset under srun or mpirun, JAX would take the one device that has the local rank's number.
+  detail::add_if_known(
+      out, "JAX_LOCAL_DEVICE_IDS",
+      detail::own_devices(detail::GroupAccess::facts(group).gpus, group.local_rank(), group.local_size()));
+  if (!detail::given_value(group, "JAX_PROCESS_ID")) detail::add_marker(out, detail::jax_marker, group);
   return out;
 }
 
 /// TF_CONFIG, with every member a worker. A worker listens on the master's port plus its local rank or, if it
-/// exposes only certain ports, on the master's port inside its container.
+/// exposes only certain ports, on the master's port inside its container. A TF_CONFIG that describes this
+/// group already is passed on as it is.
 [[nodiscard]] inline std::vector<Variable> tensorflow_variables(const Group& group) {
+  if (const auto config = detail::given_value(group, "TF_CONFIG")) return {{"TF_CONFIG", *config}};
   const int own_rank = group.rank();
   const Endpoint master = group.master_endpoint();
   const Port base = *group.listen_port();
@@ -131,8 +152,11 @@ inline void require_one_per_node(const Group& group) {
     if (!member.exposed_ports.empty() && member.rank != own_rank) worker.port = member.endpoint(base).port;
     detail::append_item(workers, ",", detail::cat({"\"", worker.text(), "\""}));
   }
-  return {{"TF_CONFIG", detail::cat({R"({"cluster":{"worker":[)", workers,
-                                     R"(]},"task":{"type":"worker","index":)", own_rank, "}}"})}};
+  std::vector<Variable> out{
+      {"TF_CONFIG", detail::cat({R"({"cluster":{"worker":[)", workers,
+                                 R"(]},"task":{"type":"worker","index":)", own_rank, "}}"})}};
+  detail::add_marker(out, detail::tensorflow_marker, group);
+  return out;
 }
 
 /// `export NAME=value` lines that are safe to `eval`. Throws ValueError for a name that a shell refuses.

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <chrono>
 #include <climits>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "jobmeta/core/environment.hpp"
 #include "jobmeta/group/endpoint.hpp"
 #include "jobmeta/group/hosts/hosts.hpp"
 
@@ -39,13 +42,32 @@ struct LaunchFacts {
   Fact<Port> master_port{};      ///< The one on which the master listens.
   Fact<std::string> port_key{};  ///< Names the launch, alike on all its ranks. A port follows from it.
 
+  Fact<int> cores{};          ///< Those booked for this task.
+  Fact<int> restart_count{};  ///< How often the launcher itself has restarted its ranks.
+
+  /// A framework's variables that must stay as the launcher set them, so the exports pass them on.
+  std::vector<Variable> given{};
+
+  /// Why this process cannot be numbered, though it may have peers. If there is a doubt, the rank and the
+  /// size are unknown, and asking for them is an error with these words.
+  std::string doubt{};
+
   /// Anyone may have set these variables, and nothing shows that a launcher did. They must then fit any outer
-  /// launch.
+  /// launch, and never refute an inner one.
   bool is_hearsay = false;
 
   /// RANK and WORLD_SIZE are this launcher's own, so torch_variables() must not mark them as exported by
   /// jobmeta.
   bool sets_torch_variables = false;
+};
+
+/// What a scheduler tells of a job, beside its hosts. Group has a function for each.
+struct JobDetails {
+  std::optional<int> array_index{};
+  std::optional<int> array_size{};
+  std::optional<int> restart_count{};
+  std::optional<std::chrono::sys_seconds> end_time{};
+  std::optional<int> cores{};  ///< Of a process that no launcher started, such as the batch script.
 };
 
 /// What a scheduler set aside for the job. A launch may use all of it, part of it, or none.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -67,6 +68,20 @@ class Group {
   [[nodiscard]] std::optional<int> node_index() const { return launch().node_index.value; }
   [[nodiscard]] std::optional<int> node_count() const { return launch().node_count.value; }
 
+  /// This element's index in a job array, as the scheduler counts, and the number of elements.
+  [[nodiscard]] std::optional<int> array_index() const { return facts_->job.array_index; }
+  [[nodiscard]] std::optional<int> array_size() const { return facts_->job.array_size; }
+
+  /// How often the scheduler has restarted the job, plus how often the launcher has restarted its ranks
+  /// since.
+  [[nodiscard]] std::optional<int> restart_count() const { return facts_->job.restart_count; }
+
+  /// When the job reaches its time limit, as that stood when it started.
+  [[nodiscard]] std::optional<std::chrono::sys_seconds> end_time() const { return facts_->job.end_time; }
+
+  /// The cores booked for this task.
+  [[nodiscard]] std::optional<int> cores() const { return launch().cores.value; }
+
   /// In rank order; in an incomplete group, those present, in the same order and without ranks.
   [[nodiscard]] Members members() const {
     return {facts_, complete() ? static_cast<std::size_t>(size()) : facts_->roster->size()};
@@ -115,7 +130,7 @@ class Group {
     if (has_hosts()) return facts_->hosts();
     if (is_from_file()) fail("hosts", "not every member has a usable local address");
     if (known_size() == 1 && !facts_->notes.empty()) fail("hosts", facts_->notes.front());
-    fail("hosts", "use the allocation's, or under MPI call jobmeta::group_from(communicator)");
+    fail("hosts", detail::cat({"use the allocation's, or ", detail::advice_to_ask}));
   }
 
   [[nodiscard]] bool has_allocation() const { return facts_->allocation.has_value(); }
@@ -126,7 +141,7 @@ class Group {
     return *facts_->allocation;
   }
 
-  /// The name or address of rank 0's host. Ranks that know it agree on it.
+  /// The name or address of rank 0's host. Ranks that know it agree on the host.
   [[nodiscard]] std::optional<std::string> master_address() const { return launch().master_address.value; }
 
   /// The port on which the master should listen. Nothing guarantees that it is free.
@@ -139,7 +154,9 @@ class Group {
   }
 
   [[nodiscard]] Endpoint master_endpoint() const {
-    if (!master_address()) fail("master's address", "set JOBMETA_USE_MASTER_ADDR to rank 0's host");
+    if (!master_address())
+      fail("master's address",
+           detail::cat({"set JOBMETA_USE_MASTER_ADDR to rank 0's host, or ", detail::advice_to_ask}));
     if (!master_port()) fail("master's port", "set JOBMETA_USE_MASTER_PORT, or pass a port");
     return {*master_address(), *master_port()};
   }
@@ -188,12 +205,18 @@ class Group {
   bool is_from_file() const { return facts_->roster != nullptr; }
 
   int known(std::optional<int> number, std::string_view what) const {
-    if (!number) fail(what, "under MPI, jobmeta::group_from(communicator) finds it");
+    if (!number) fail(what, detail::advice_to_ask);
     return *number;
   }
 
   [[noreturn]] void fail(std::string_view what, std::string_view advice) const {
     if (!complete()) fail_incomplete(what);
+    if (!launch().doubt.empty()) {
+      throw NoAnswerError(detail::cat(
+          {"cannot tell the ", what, ": ", launch().doubt,
+           "; set RANK and WORLD_SIZE (and MASTER_ADDR and MASTER_PORT for a master), start it with "
+           "srun or mpirun, or set JOBMETA_USE_SOURCE=single if it works alone"}));
+    }
     throw NoAnswerError(
         detail::cat({"the source \"", facts_->source, "\" does not tell the ", what, "; ", advice}));
   }

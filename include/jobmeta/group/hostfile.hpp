@@ -15,11 +15,16 @@ namespace jobmeta::inline v0_2 {
 enum class HostfileFormat { plain, openmpi, mpich, deepspeed };
 
 /// A host file with one line for each of `hosts`. `slots` replaces each host's own count.
-/// Throws NoAnswerError if there are no hosts or the format needs slots that are unknown.
+/// Throws NoAnswerError if there are no hosts or the format needs slots that are unknown. DeepSpeed's slots
+/// are GPUs, so they must always be given.
 [[nodiscard]] inline std::string hostfile(const Hosts& hosts, HostfileFormat format = HostfileFormat::plain,
                                           std::optional<int> slots = {}) {
   if (slots && *slots < 1) throw ValueError(detail::cat({"slots: expected at least 1, found ", *slots}));
   if (hosts.empty()) throw NoAnswerError("no hosts are known");
+  if (format == HostfileFormat::deepspeed && !slots) {
+    throw NoAnswerError(
+        "DeepSpeed's slots are GPUs, not tasks or cores; pass the GPUs of each host (--slots)");
+  }
   if (format != HostfileFormat::plain && !slots && !hosts.total_slots()) {
     throw NoAnswerError("the slots of these hosts are unknown; pass a number of slots (--slots)");
   }
@@ -46,9 +51,9 @@ enum class HostfileFormat { plain, openmpi, mpich, deepspeed };
                                           std::optional<int> slots = {}) {
   const Hosts hosts = group.hosts();
   if (!group.master_address() && hosts.size() > 1 && group.known_size() != 1) {
-    throw NoAnswerError(
-        "the launcher does not tell which host has which ranks, so a host file cannot be in rank "
-        "order; under MPI, jobmeta::group_from(communicator) finds out");
+    throw NoAnswerError(detail::cat(
+        {"the environment does not tell which host has which ranks, so a host file cannot be in rank order; ",
+         detail::advice_to_ask}));
   }
   return hostfile(hosts, format, slots);
 }

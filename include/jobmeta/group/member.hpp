@@ -24,6 +24,11 @@ struct PortMapping {
 
 namespace detail {
 
+/// How to learn what the environment does not tell.
+inline constexpr std::string_view advice_to_ask =
+    "ask the launcher, with jobmeta exec, --ask, jobmeta::open_exchange() or, under MPI, "
+    "jobmeta::group_from(communicator)";
+
 /// The host port for a container's `port`. No mappings at all mean that every port is open.
 inline std::optional<Port> exposed_port(const std::vector<PortMapping>& mappings, Port port) {
   if (mappings.empty()) return port;
@@ -76,7 +81,7 @@ struct Member {
   /// The name or address at which its peers reach it. Throws NoAnswerError if that is unknown.
   [[nodiscard]] std::string address() const {
     if (!host && !local_ips.empty()) fail("has only link-local addresses");
-    if (!host) fail("is on an unknown host; under MPI, jobmeta::group_from(communicator) finds every host");
+    if (!host) fail(detail::cat({"is on an unknown host; ", detail::advice_to_ask}));
     return *host;
   }
 

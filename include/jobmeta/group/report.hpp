@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -65,6 +66,12 @@ inline void report_facts(const Group& group, DocumentBuilder& out) {
   report_value("node_count", group.node_count(), out);
   report_value("master_addr", group.master_address(), out);
   report_value("master_port", group.master_port(), out);
+  report_value("array_index", group.array_index(), out);
+  report_value("array_size", group.array_size(), out);
+  report_value("restart_count", group.restart_count(), out);
+  const std::optional<std::chrono::sys_seconds> end = group.end_time();
+  report_value("end_time", end ? std::optional(end->time_since_epoch().count()) : std::nullopt, out);
+  report_value("cores", group.cores(), out);
   report_hosts(group.has_hosts() ? group.hosts() : Hosts(), out);
   report_allocation(group, out);
   out.key("origins").begin_map();

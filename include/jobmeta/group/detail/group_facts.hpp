@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/group/detail/gpus.hpp"
 #include "jobmeta/group/endpoint.hpp"
 #include "jobmeta/group/facts.hpp"
 #include "jobmeta/group/hosts/detail/layout.hpp"
@@ -28,6 +29,8 @@ struct GroupFacts {
   std::vector<PortMapping> master_exposes{};  // Empty if all the master's ports are open.
   std::shared_ptr<const Roster> roster{};
   std::vector<std::string> notes{};
+  JobDetails job{};
+  Gpus gpus{};
 
   bool is_complete() const { return !roster || roster->is_complete(); }
   Hosts hosts() const { return launch.hosts.value.value_or(Hosts()); }
@@ -75,6 +78,11 @@ struct GroupFacts {
   }
 };
 
+inline bool is_on_one_host(const LaunchFacts& launch) {
+  const std::optional<int> size = launch.size.value;
+  return size && (size == 1 || launch.local_size.value == size || launch.node_count.value == 1);
+}
+
 /// Calls `visit(name, fact.from)` for each fact of `launch`, under the name that Group::origins() gives it.
 template <class Facts, class Visit>
 void for_each_origin(Facts& launch, const Visit& visit) {
@@ -88,6 +96,7 @@ void for_each_origin(Facts& launch, const Visit& visit) {
   visit("hosts", launch.hosts.from);
   visit("master_addr", launch.master_address.from);
   visit("master_port", launch.master_port.from);
+  visit("cores", launch.cores.from);
 }
 
 }  // namespace jobmeta::inline v0_2::detail

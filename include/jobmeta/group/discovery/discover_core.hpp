@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -13,6 +14,8 @@
 #include "jobmeta/group/discovery/detail/completion.hpp"
 #include "jobmeta/group/discovery/detail/findings.hpp"
 #include "jobmeta/group/discovery/detail/precedence.hpp"
+#include "jobmeta/group/discovery/detail/signs.hpp"
+#include "jobmeta/group/discovery/detail/user_choices.hpp"
 #include "jobmeta/group/discovery/environment_reader.hpp"
 #include "jobmeta/group/discovery/source.hpp"
 #include "jobmeta/group/discovery/sources/table.hpp"
@@ -24,7 +27,7 @@ namespace detail {
 /// The caller's sources, and the built-in ones of other names, from the innermost to the outermost.
 inline std::vector<Source> all_sources(std::vector<Source> sources, std::vector<Source> built_in) {
   for (const Source& own : sources) {
-    if (own.name.empty() || equal_ignoring_case(own.name, "single")) {
+    if (own.name.empty() || is_one_of(lowered(own.name), {"single", "unknown"})) {
       throw ValueError("a source cannot be called " + excerpt(own.name));
     }
     std::erase_if(built_in, [&](const Source& other) { return equal_ignoring_case(other.name, own.name); });
@@ -43,8 +46,11 @@ inline GroupFacts discover_innermost(const std::vector<Source>& sources, const E
   std::optional<GroupFacts> launch = innermost_launch(sources, in);
   if (launch && launch->allocation) return *std::move(launch);  // Its file has told all.
   const std::optional<FoundAllocation> job = innermost_allocation(sources, in, role_in(launch));
-  if (launch) return complete_launch(*std::move(launch), job, in.environment());
-  return job ? lone_process_in(*job, in.environment()) : single_process(in.environment());
+  if (launch) return complete_launch(*std::move(launch), job, in);
+  GroupFacts lone = job ? lone_process_in(*job, in.environment()) : single_process(in.environment());
+  const std::optional<std::string> doubt = doubt_of_being_alone(sources, in);
+  if (doubt) return cast_doubt(std::move(lone), *doubt, in);
+  return lone;
 }
 
 /// The launch comes from `chosen` alone, and so does the allocation if it can tell of one.
@@ -57,7 +63,7 @@ inline GroupFacts discover_chosen(const Source& chosen, const std::vector<Source
   const std::optional<FoundAllocation> job = tells_allocation
                                                  ? ask_for_allocation(chosen, in, role_in(launch))
                                                  : innermost_allocation(sources, in, role_in(launch));
-  if (launch) return complete_launch(*std::move(launch), job, in.environment());
+  if (launch) return complete_launch(*std::move(launch), job, in);
   if (job && tells_allocation) return lone_process_in(*job, in.environment());
   throw InputError(cat({"JOBMETA_USE_SOURCE is ", chosen.name, ", but its variables are not set"}));
 }
@@ -77,10 +83,12 @@ inline GroupFacts discover_facts(const std::vector<Source>& sources, const Envir
   return discover_chosen(source_called(choice, sources), sources, in);
 }
 
-inline Group discover_with(const Environment& environment, const std::vector<Source>& own,
-                           GroupLoader loader) {
-  const EnvironmentReader in(environment);
+inline Group discover_with(const Environment& environment, const std::vector<Source>& own, GroupLoader loader,
+                           EnvironmentReader::JsonParser parser) {
+  const EnvironmentReader in(environment, parser);
   GroupFacts facts = discover_facts(all_sources(own, built_in_sources(loader)), in);
+  // A job on the machine `local` has no scheduler's variables.
+  if (!facts.allocation) facts.job.array_index = in.index("JOBMETA_ARRAY_INDEX").value;
   apply_overrides(facts, in);
   return GroupAccess::make(std::move(facts));
 }
@@ -88,10 +96,11 @@ inline Group discover_with(const Environment& environment, const std::vector<Sou
 }  // namespace detail
 
 /// discover() for programs that link only jobmeta::core. Where only Valohai's file can tell, it throws
-/// NoAnswerError. Throws InputError for malformed or contradictory variables.
+/// NoAnswerError, and where only JSON can, the rank and the size are unknown. Throws InputError for malformed
+/// or contradictory variables.
 [[nodiscard]] inline Group discover_core(const Environment& environment = Environment::current(),
                                          const std::vector<Source>& own_sources = {}) {
-  return detail::discover_with(environment, own_sources, detail::refuse_to_load);
+  return detail::discover_with(environment, own_sources, detail::refuse_to_load, nullptr);
 }
 
 /// `group` with the master that JOBMETA_USE_MASTER_ADDR and JOBMETA_USE_MASTER_PORT ask for, if they are set.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
+#include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -9,6 +11,7 @@
 #include "jobmeta/core/arguments.hpp"
 #include "jobmeta/core/detail/port.hpp"
 #include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/core/document.hpp"
 #include "jobmeta/core/environment.hpp"
 #include "jobmeta/core/error.hpp"
 #include "jobmeta/group/endpoint.hpp"
@@ -18,13 +21,26 @@
 #include "jobmeta/group/hosts/hostlist.hpp"
 
 namespace jobmeta::inline v0_2 {
+namespace detail {
+
+inline std::string needs_front_end(std::string_view origin) {
+  return cat({origin,
+              " describes this job, but reading it needs a JSON or YAML front end; call "
+              "jobmeta::discover() from <jobmeta/discover.hpp>"});
+}
+
+}  // namespace detail
 
 /// Reads variables into facts. An unset variable gives an empty result, and a malformed one an InputError
 /// that names it. The environment must outlive the reader.
 class EnvironmentReader {
  public:
-  explicit EnvironmentReader(const Environment& environment) : environment_(&environment) {}
-  explicit EnvironmentReader(const Environment&&) = delete;
+  /// Such as Json::parse.
+  using JsonParser = Document (*)(TextView text, const std::string& origin);
+
+  explicit EnvironmentReader(const Environment& environment, JsonParser parser = nullptr)
+      : environment_(&environment), parser_(parser) {}
+  explicit EnvironmentReader(const Environment&&, JsonParser = nullptr) = delete;
 
   [[nodiscard]] const Environment& environment() const { return *environment_; }
 
@@ -72,6 +88,33 @@ class EnvironmentReader {
     return {parsed, std::string(variable)};
   }
 
+  /// `host:port` or `[IPv6 address]:port`.
+  [[nodiscard]] Fact<Endpoint> endpoint(TextView variable) const {
+    if (!has(variable)) return {};
+    try {
+      return {Endpoint::parse(text(variable)), std::string(variable)};
+    } catch (const InputError&) {
+      fail_expected(variable, "host:port");
+    }
+  }
+
+  /// Seconds since 1970.
+  [[nodiscard]] Fact<std::chrono::sys_seconds> time(TextView variable) const {
+    if (!has(variable)) return {};
+    const auto seconds = detail::parse_integer<std::int64_t>(detail::trim(text(variable)));
+    if (!seconds || *seconds < 0) fail_expected(variable, "seconds since 1970");
+    return {std::chrono::sys_seconds(std::chrono::seconds(*seconds)), std::string(variable)};
+  }
+
+  /// Under discover_core() there is no JSON parser.
+  [[nodiscard]] bool reads_json() const { return parser_ != nullptr; }
+
+  /// The JSON in a variable or a file, which `origin` names. Throws NoAnswerError unless reads_json().
+  [[nodiscard]] Document json(TextView text, const std::string& origin) const {
+    if (!reads_json()) throw NoAnswerError(detail::needs_front_end(origin));
+    return parser_(text, origin);
+  }
+
   /// A key for a port, from those of `variables` that are set.
   [[nodiscard]] Fact<std::string> key(std::initializer_list<TextView> variables) const {
     std::string values;
@@ -113,6 +156,7 @@ class EnvironmentReader {
   }
 
   const Environment* environment_;
+  JsonParser parser_;
 };
 
 }  // namespace jobmeta::inline v0_2

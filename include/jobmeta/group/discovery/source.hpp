@@ -14,8 +14,9 @@ namespace jobmeta::inline v0_2 {
 /// Where a launcher runs among the others. The order is from the innermost, which wins, to the outermost. Two
 /// sources of one precedence cannot nest, so they must agree.
 enum class Precedence {
-  framework,         ///< Starts the workers of one node, as torchrun does.
-  mpi,               ///< An mpirun.
+  framework,  ///< Starts the workers of one node, as torchrun does.
+  settings,   ///< Variables that anyone may set, as JAX's are. They win only if they split an outer launch.
+  mpi,        ///< An mpirun.
   nested_scheduler,  ///< A scheduler that can run in a job of another, as Flux does.
   scheduler,         ///< A batch system, and a launcher that is part of it, such as srun.
   platform,          ///< What provides the machines, such as Valohai.
@@ -34,6 +35,7 @@ struct AllocationFacts {
       port_key{};  ///< Names the job. A port follows from it where the launch has no key of its own.
   std::string launcher = "mpirun";  ///< What a lone process is advised to start its ranks with.
   std::vector<std::string> notes{};
+  JobDetails details{};
 };
 
 /// One launcher, scheduler or platform that discover() knows. Each function that it has returns nothing where
@@ -59,8 +61,14 @@ struct Source {
   /// For a launcher whose fingerprint can repeat: part of the name of a process that it puts above its ranks.
   std::string proxy_name{};
 
-  /// For such a scheduler: the variable with the id of the process that it started.
+  /// For a scheduler: the variables that name its job. All that it tells is stale if another scheduler
+  /// started this task with them as they are now.
+  std::vector<std::string> job_variables{};
+
+  /// How to find the process that a scheduler started: by the variable with its id, or else as the child of a
+  /// process of this name.
   std::string task_pid_variable{};
+  std::string daemon_name{};
 };
 
 }  // namespace jobmeta::inline v0_2

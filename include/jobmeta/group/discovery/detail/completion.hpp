@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <climits>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -12,6 +14,7 @@
 #include "jobmeta/group/detail/group_facts.hpp"
 #include "jobmeta/group/detail/port_for.hpp"
 #include "jobmeta/group/discovery/detail/findings.hpp"
+#include "jobmeta/group/discovery/detail/user_choices.hpp"
 #include "jobmeta/group/discovery/environment_reader.hpp"
 #include "jobmeta/group/hosts/detail/host_name.hpp"
 #include "jobmeta/group/hosts/detail/host_tally.hpp"
@@ -31,9 +34,11 @@ inline void derive_port(LaunchFacts& launch) {
   launch.master_port = {port_for(*launch.port_key.value), launch.port_key.from};
 }
 
-inline bool is_on_one_host(const LaunchFacts& launch) {
-  const std::optional<int> size = launch.size.value;
-  return size && (size == 1 || launch.local_size.value == size || launch.node_count.value == 1);
+/// Where there are as many nodes as ranks, each rank is alone on its node.
+inline void place_one_on_each_node(LaunchFacts& launch) {
+  if (!launch.size || launch.node_count.value != launch.size.value || launch.local_rank.value > 0) return;
+  if (!launch.local_rank) launch.local_rank = {0, launch.node_count.from};
+  if (!launch.local_size) launch.local_size = {1, launch.node_count.from};
 }
 
 /// If all ranks are on this host, that gives their places and the master.
@@ -64,18 +69,34 @@ inline void take_port_from_job(GroupFacts& found, const FoundAllocation& job, bo
   if (needs_network) found.master_exposes = exposed;
 }
 
+/// The job's details, with the launcher's restarts on top of the scheduler's.
+inline JobDetails details_of(const LaunchFacts& launch, JobDetails job) {
+  if (!launch.restart_count) return job;
+  const int before = job.restart_count.value_or(0);
+  job.restart_count = before + std::min(*launch.restart_count.value, INT_MAX - before);
+  return job;
+}
+
 /// A launcher may pick and order the allocation's hosts as it likes, so they are never taken for its own.
 inline GroupFacts complete_launch(GroupFacts found, const std::optional<FoundAllocation>& job,
-                                  const Environment& environment) {
-  if (!found.launch.host && found.hosts().size() == 1) found.launch.host.value = found.hosts()[0].name;
-  name_own_host(found.launch, environment);
+                                  const EnvironmentReader& in) {
+  LaunchFacts& launch = found.launch;
+  if (!launch.doubt.empty()) {
+    launch.rank = launch.size = {};
+    found.notes.push_back(launch.doubt);
+  }
+  if (!launch.host && found.hosts().size() == 1) launch.host.value = found.hosts()[0].name;
+  name_own_host(launch, in.environment());
+  take_users_master(found, in);
+  place_one_on_each_node(launch);
   place_on_own_host(found);
   if (job) {
     found.allocation = job->allocation();
     found.name = job->group_name();
-    take_port_from_job(found, *job, !is_on_one_host(found.launch));
+    take_port_from_job(found, *job, !is_on_one_host(launch));
   }
-  derive_port(found.launch);
+  found.job = details_of(launch, job ? job->facts.details : JobDetails());
+  derive_port(launch);
   return found;
 }
 
@@ -122,8 +143,10 @@ inline GroupFacts lone_process_in(const FoundAllocation& job, const Environment&
                    .name = job.group_name(),
                    .launch = lone_launch(job.facts.host, environment),
                    .allocation = job.allocation(),
-                   .notes = job.facts.notes};
+                   .notes = job.facts.notes,
+                   .job = job.facts.details};
   LaunchFacts& launch = found.launch;
+  launch.cores.value = job.facts.details.cores;
   if (!job.hosts().empty()) {
     launch.hosts = job.facts.hosts;
     launch.node_count.value = static_cast<int>(job.hosts().size());
@@ -141,12 +164,17 @@ inline GroupFacts lone_process_in(const FoundAllocation& job, const Environment&
   return found;
 }
 
-/// Applies JOBMETA_USE_MASTER_ADDR and JOBMETA_USE_MASTER_PORT. An incomplete group stays without a master.
-inline void apply_overrides(GroupFacts& found, const EnvironmentReader& in) {
-  if (!found.is_complete()) return;
-  if (const Fact<std::string> address = in.address("JOBMETA_USE_MASTER_ADDR"))
-    found.launch.master_address = address;
-  if (const Fact<Port> port = in.port("JOBMETA_USE_MASTER_PORT")) found.launch.master_port = port;
+/// Leaves a lone process, which turns out to have possible peers, with only what holds either way. In a job
+/// that is the hosts, and this one as the master: it is the batch script or one of its children.
+inline GroupFacts cast_doubt(GroupFacts lone, const std::string& doubt, const EnvironmentReader& in) {
+  if (!lone.allocation) {
+    return complete_launch({.source = "unknown", .launch = {.doubt = doubt}}, std::nullopt, in);
+  }
+  LaunchFacts& launch = lone.launch;
+  launch.rank = launch.size = launch.local_rank = launch.local_size = launch.cores = {};
+  launch.doubt = doubt;
+  lone.notes.push_back(doubt);
+  return lone;
 }
 
 }  // namespace jobmeta::inline v0_2::detail

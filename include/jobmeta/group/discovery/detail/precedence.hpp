@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,7 +10,8 @@
 #include "jobmeta/core/error.hpp"
 #include "jobmeta/group/detail/group_facts.hpp"
 #include "jobmeta/group/discovery/detail/findings.hpp"
-#include "jobmeta/group/discovery/detail/processes.hpp"
+#include "jobmeta/group/discovery/detail/nesting.hpp"
+#include "jobmeta/group/discovery/detail/staleness.hpp"
 #include "jobmeta/group/discovery/environment_reader.hpp"
 #include "jobmeta/group/discovery/source.hpp"
 
@@ -38,41 +38,6 @@ inline std::string hosts_claim(const FoundAllocation& found, std::string_view ve
               origin_of(found.facts.hosts, found.source), ")"});
 }
 
-inline bool launches_agree(const LaunchFacts& one, const LaunchFacts& other) {
-  const auto agree = [](const Fact<int>& a, const Fact<int>& b) { return !a || !b || a.value == b.value; };
-  return agree(one.rank, other.rank) && agree(one.size, other.size);
-}
-
-/// Whether `inner` can be a launch inside a rank of `outer`, where its variables alone do not show that.
-inline bool can_nest(const LaunchFacts& inner, const LaunchFacts& outer) {
-  if (outer.size.value == 1) return true;
-  // A framework's launcher that is really around an mpirun is the smaller of the two.
-  if (!inner.is_hearsay) return inner.size.value >= outer.size.value;
-  // Hearsay is believed only if it splits each outer rank evenly.
-  if (!inner.rank || !inner.size || !outer.size || *inner.size.value % *outer.size.value != 0) return false;
-  const int each = *inner.size.value / *outer.size.value;
-  return outer.rank.value == *inner.rank.value / each && inner.local_rank.value == *inner.rank.value % each;
-}
-
-/// Whether an inner launch has to be compared with an outer source before it is believed.
-inline bool needs_confirming(const LaunchFacts& inner, Precedence own, Precedence outer) {
-  const bool can_nest_either_way = own == Precedence::framework && outer == Precedence::mpi;
-  return inner.is_hearsay || can_nest_either_way;
-}
-
-/// Whether the variables of `launcher` were there already when one of `sources` started this task, so that
-/// they are those of the job's submitter.
-inline bool is_stale(const Source& launcher, const std::vector<Source>& sources,
-                     const EnvironmentReader& in) {
-  if (launcher.fingerprint.empty()) return false;
-  const bool is_inherited = std::any_of(sources.begin(), sources.end(), [&](const Source& scheduler) {
-    return !scheduler.task_pid_variable.empty() &&
-           was_started_with(in.environment(), in.text(scheduler.task_pid_variable), launcher.fingerprint);
-  });
-  return is_inherited &&
-         (launcher.proxy_name.empty() || !has_ancestor(in.environment(), launcher.proxy_name));
-}
-
 /// What `ask()` returns, or nothing if the source is there but cannot be read.
 template <class Ask>
 auto unless_unreadable(const Ask& ask) -> decltype(ask()) {
@@ -83,25 +48,39 @@ auto unless_unreadable(const Ask& ask) -> decltype(ask()) {
   }
 }
 
+/// The launch of `source`, unless it is absent or stale. Throws InputError if it contradicts itself.
+inline std::optional<GroupFacts> fresh_launch(const Source& source, const std::vector<Source>& sources,
+                                              const EnvironmentReader& in) {
+  std::optional<GroupFacts> found = ask_for_launch(source, in);
+  if (!found || has_stale_job(source, sources, in)) return std::nullopt;
+  // A task may set hearsay and then become the program, so that having it from the start shows nothing.
+  if (!found->launch.is_hearsay && has_stale_launch(source, sources, in)) return std::nullopt;
+  check_ranges(*found);
+  return found;
+}
+
 /// The launch of the innermost source that is present. Throws InputError if another contradicts it.
 inline std::optional<GroupFacts> innermost_launch(const std::vector<Source>& sources,
                                                   const EnvironmentReader& in) {
   std::optional<GroupFacts> inner;
-  Precedence inner_precedence{};
+  Precedence own{};
   for (const Source& source : sources) {
-    const bool is_outer = inner && source.precedence > inner_precedence;
-    if (is_outer && !needs_confirming(inner->launch, inner_precedence, source.precedence)) break;
-    const auto ask = [&] { return ask_for_launch(source, in); };
+    const bool is_outer = inner && source.precedence > own;
+    if (is_outer && !needs_confirming(inner->launch, own, source.precedence)) continue;
+    const auto ask = [&] { return fresh_launch(source, sources, in); };
     std::optional<GroupFacts> found = inner ? unless_unreadable(ask) : ask();
-    if (!found || (!found->launch.is_hearsay && is_stale(source, sources, in))) continue;
-    check_ranges(*found);
-    if (!inner) {
+    if (!found) continue;
+    const bool takes_over =
+        is_outer && own == Precedence::settings && gives_way(inner->launch, found->launch, source.precedence);
+    if (takes_over) adopt_settings(*found, inner->launch);
+    if (!inner || takes_over) {
       inner = std::move(found);
-      inner_precedence = source.precedence;
+      own = source.precedence;
       continue;
     }
-    const bool fits =
-        launches_agree(inner->launch, found->launch) || (is_outer && can_nest(inner->launch, found->launch));
+    if (found->launch.is_hearsay || source.precedence == Precedence::settings) continue;
+    const bool fits = launches_agree(inner->launch, found->launch) ||
+                      (is_outer && can_nest(inner->launch, own, found->launch));
     if (!fits) fail_contradiction(rank_claim(*inner), rank_claim(*found));
     if (is_outer) break;
   }
@@ -118,7 +97,7 @@ inline std::optional<FoundAllocation> innermost_allocation(const std::vector<Sou
     if (inner && source.precedence > inner_precedence) break;
     std::optional<FoundAllocation> found =
         unless_unreadable([&] { return ask_for_allocation(source, in, role); });
-    if (!found || (inner && found->hosts().empty())) continue;
+    if (!found || (inner && found->hosts().empty()) || has_stale_job(source, sources, in)) continue;
     if (!inner || inner->hosts().empty()) {
       inner = std::move(found);
       inner_precedence = source.precedence;

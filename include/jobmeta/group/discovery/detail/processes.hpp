@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "jobmeta/core/detail/file.hpp"
@@ -37,15 +38,35 @@ inline std::string parent_of(const Environment& environment, std::string_view pi
   return std::string(trim(take_until(rest, '\n')));
 }
 
-/// Whether some process above this one has `part` in its name.
-inline bool has_ancestor(const Environment& environment, std::string_view part) {
-  constexpr int most_ancestors = 64;
-  std::string pid = parent_of(environment, "self");
-  for (int i = 0; i < most_ancestors && !pid.empty(); ++i) {
+/// This process and those above it, from the nearest.
+inline std::vector<std::string> lineage(const Environment& environment) {
+  constexpr std::size_t most_ancestors = 64;
+  std::vector<std::string> pids{"self"};
+  while (pids.size() <= most_ancestors) {
+    std::string parent = parent_of(environment, pids.back());
+    if (parent.empty() || parent == "0") break;
+    pids.push_back(std::move(parent));
+  }
+  return pids;
+}
+
+/// Whether a process above this one, up to `last` if that is among them, has `part` in its name.
+inline bool has_ancestor(const Environment& environment, std::string_view part, std::string_view last) {
+  for (const std::string& pid : lineage(environment)) {
     if (contains(read_process_file(environment, pid, "comm"), part)) return true;
-    pid = parent_of(environment, pid);
+    if (pid == last) break;
   }
   return false;
+}
+
+/// This process, or the one above it, that the nearest process called `daemon` started. Empty if there is
+/// none.
+inline std::string started_by(const Environment& environment, std::string_view daemon) {
+  const std::vector<std::string> pids = lineage(environment);
+  for (std::size_t i = 1; i < pids.size(); ++i) {
+    if (trim(read_process_file(environment, pids[i], "comm")) == daemon) return pids[i - 1];
+  }
+  return {};
 }
 
 /// Whether the process `pid` was started with those of `variables` that are set, and with their present

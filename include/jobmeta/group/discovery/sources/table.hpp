@@ -3,14 +3,29 @@
 #include <vector>
 
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/frameworks/horovod.hpp"
+#include "jobmeta/group/discovery/sources/frameworks/jax.hpp"
+#include "jobmeta/group/discovery/sources/frameworks/lightning.hpp"
+#include "jobmeta/group/discovery/sources/frameworks/tensorflow.hpp"
 #include "jobmeta/group/discovery/sources/frameworks/torchrun.hpp"
+#include "jobmeta/group/discovery/sources/mpi/aprun.hpp"
 #include "jobmeta/group/discovery/sources/mpi/mpich.hpp"
+#include "jobmeta/group/discovery/sources/mpi/mvapich.hpp"
 #include "jobmeta/group/discovery/sources/mpi/openmpi.hpp"
 #include "jobmeta/group/discovery/sources/mpi/pals.hpp"
 #include "jobmeta/group/discovery/sources/mpi/pmi.hpp"
+#include "jobmeta/group/discovery/sources/platforms/aws_batch.hpp"
+#include "jobmeta/group/discovery/sources/platforms/kubeflow.hpp"
+#include "jobmeta/group/discovery/sources/platforms/leader_worker_set.hpp"
+#include "jobmeta/group/discovery/sources/platforms/sagemaker.hpp"
+#include "jobmeta/group/discovery/sources/platforms/skypilot.hpp"
 #include "jobmeta/group/discovery/sources/platforms/valohai.hpp"
+#include "jobmeta/group/discovery/sources/platforms/vertex.hpp"
+#include "jobmeta/group/discovery/sources/schedulers/cobalt.hpp"
 #include "jobmeta/group/discovery/sources/schedulers/flux.hpp"
+#include "jobmeta/group/discovery/sources/schedulers/htcondor.hpp"
 #include "jobmeta/group/discovery/sources/schedulers/lsf.hpp"
+#include "jobmeta/group/discovery/sources/schedulers/oar.hpp"
 #include "jobmeta/group/discovery/sources/schedulers/pbs.hpp"
 #include "jobmeta/group/discovery/sources/schedulers/sge.hpp"
 #include "jobmeta/group/discovery/sources/schedulers/slurm.hpp"
@@ -19,12 +34,20 @@ namespace jobmeta::inline v0_2::detail {
 
 /// Among sources of one precedence, the first that is present wins.
 inline std::vector<Source> built_in_sources(GroupLoader loader) {
-  return {
-      torchrun_source(), openmpi_source(), mpich_source(),         flux_source(),
-      slurm_source(),    pals_source(),    lsf_source(),
-      pmi_source(),  // It comes after the launchers that also speak PMI.
-      pbs_source(),      sge_source(),     valohai_source(loader),
-  };
+  std::vector<Source> sources;
+  // The source `pmi` comes after the launchers that also speak PMI, and `pbs` after all that PBS may start.
+  for (const auto make :
+       {torchrun_source, jax_source, tensorflow_source, lightning_source, openmpi_source, mpich_source,
+        mvapich_source, horovod_source, flux_source, slurm_source, pals_source, aprun_source, lsf_source,
+        pmi_source, pbs_source, sge_source, oar_source, cobalt_source}) {
+    sources.push_back(make());
+  }
+  sources.push_back(valohai_source(loader));
+  for (const auto make : {kubeflow_source, leader_worker_set_source, sagemaker_source, vertex_source,
+                          skypilot_source, aws_batch_source, htcondor_source}) {
+    sources.push_back(make());
+  }
+  return sources;
 }
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "jobmeta/core/detail/cursor.hpp"
+#include "jobmeta/core/detail/invisible.hpp"
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/detail/utf8.hpp"
 #include "jobmeta/core/error.hpp"
@@ -30,7 +31,8 @@ class HostlistParser {
     ++data_.size;
   }
 
-  void add_list(std::string_view list) {
+  void add_list(std::string_view text) {
+    const std::string list = with_plain_spaces(text);
     Cursor cursor(list, "host list");
     if (!is_utf8(list)) {
       cursor.rest.remove_prefix(utf8_prefix_size(list));
@@ -72,8 +74,7 @@ class HostlistParser {
     std::size_t longest_name = 0;
     Part text;  // It is a bracket's prefix or, at the end, the suffix.
     for (;;) {
-      const std::string_view word(
-          cursor.rest.begin(), std::find_if_not(cursor.rest.begin(), cursor.rest.end(), is_host_character));
+      const std::string_view word = cursor.rest.substr(0, host_name_size(cursor.rest));
       longest_name += word.size();
       if (longest_name > limits::host_name_bytes) {
         cursor.fail(cat({"a name is longer than the limit of ", limits::host_name_bytes, " bytes"}));

@@ -3,22 +3,32 @@
 #include <optional>
 
 #include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/group/discovery/detail/processes.hpp"
 #include "jobmeta/group/discovery/source.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
-/// Hydra, the mpiexec of MPICH and its relatives. With -pmi-port it gives no size.
+/// Flux replaces the PMI variables of a job's submitter, but leaves Hydra's others beside its own.
+inline bool is_pmi_of_flux(const EnvironmentReader& in) {
+  return in.has("FLUX_TASK_RANK") && in.text("PMI_RANK") == in.text("FLUX_TASK_RANK") &&
+         in.text("PMI_SIZE") == in.text("FLUX_JOB_SIZE") &&
+         !has_ancestor(in.environment(), "pmi_proxy", started_by(in.environment(), "flux-shell"));
+}
+
+/// Hydra, the mpiexec of MPICH, Intel MPI and MVAPICH. With -pmi-port it gives no size.
 inline std::optional<LaunchFacts> read_mpich(const EnvironmentReader& in) {
   const bool has_port = in.has("PMI_PORT") && in.has("PMI_ID");
   if (!in.has("MPI_LOCALRANKID") || !(has_port || in.has("PMI_RANK"))) return std::nullopt;
+  if (is_pmi_of_flux(in)) return std::nullopt;
   LaunchFacts launch{.rank = in.index(has_port ? "PMI_ID" : "PMI_RANK"),
                      .size = has_port ? Fact<int>() : in.count("PMI_SIZE"),
                      .local_rank = in.index("MPI_LOCALRANKID"),
                      .local_size = in.count("MPI_LOCALNRANKS"),
-                     .host = in.host("MPIR_CVAR_CH3_INTERFACE_HOSTNAME")};
-  // MPICH starts all its proxies in one Slurm step. That is not confirmed for Intel MPI, which gets the job's
-  // port.
-  if (in.has("SLURM_JOB_ID") && !in.has("I_MPI_ROOT")) {
+                     .host = in.host(in.first_set({"PMI_HOSTNAME", "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"})),
+                     .port_key = in.key({"I_MPI_HYDRA_UUID"})};
+  // MPICH starts all its proxies in one Slurm step. That is not confirmed for Intel MPI, which names the
+  // launch itself.
+  if (!launch.port_key && in.has("SLURM_JOB_ID") && !in.has("I_MPI_ROOT")) {
     launch.port_key = in.key({"SLURM_JOB_ID", "SLURM_STEP_ID"});
     // Each task of a step may run a launch of its own.
     if (launch.local_size.value == launch.size.value)

@@ -2,14 +2,26 @@
 
 #include <optional>
 
+#include "jobmeta/group/discovery/detail/staleness.hpp"
 #include "jobmeta/group/discovery/source.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
+/// Whether the variables themselves show that Open MPI's are left from the launch that submitted this job.
+/// This serves where /proc is hidden.
+inline bool is_openmpi_left_over(const EnvironmentReader& in) {
+  // srun --mpi=pmix sets no OMPI_ variables.
+  if (in.text("PMIX_NAMESPACE").starts_with("slurm.")) return true;
+  // Flux removes the PMIX_ variables, which such an mpirun always sets.
+  const bool uses_pmix = in.has("OMPI_MCA_pmix") || in.has("PRTE_LAUNCHED");
+  if (uses_pmix && in.has("FLUX_URI") && !in.has("PMIX_NAMESPACE")) return true;
+  // mpirun keeps its files in the temporary folder of its job, which PBS names after the job.
+  return is_folder_of_other_job(in.text("OMPI_FILE_LOCATION"), "/pbs.", in.text("PBS_JOBID"));
+}
+
 /// Open MPI's mpirun. It lists no hosts, and its own address need not be rank 0's.
 inline std::optional<LaunchFacts> read_openmpi(const EnvironmentReader& in) {
-  // srun --mpi=pmix sets no OMPI_ variables, so beside its namespace they are left from an earlier launch.
-  if (!in.has("OMPI_COMM_WORLD_RANK") || in.text("PMIX_NAMESPACE").starts_with("slurm.")) return std::nullopt;
+  if (!in.has("OMPI_COMM_WORLD_RANK") || is_openmpi_left_over(in)) return std::nullopt;
   return LaunchFacts{.rank = in.index("OMPI_COMM_WORLD_RANK"),
                      .size = in.count("OMPI_COMM_WORLD_SIZE"),
                      .local_rank = in.index("OMPI_COMM_WORLD_LOCAL_RANK"),

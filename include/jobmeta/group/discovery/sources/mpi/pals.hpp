@@ -15,7 +15,8 @@ inline std::optional<LaunchFacts> read_pals(const EnvironmentReader& in) {
                      .local_rank = in.index("PALS_LOCAL_RANKID"),
                      .local_size = in.count("PALS_LOCAL_SIZE"),
                      .node_index = in.index("PALS_NODEID"),
-                     .port_key = in.key({"PALS_APID"})};
+                     .port_key = in.key({"PALS_APID"}),
+                     .cores = in.count("PALS_DEPTH")};
 }
 
 inline Source pals_source() {

@@ -14,10 +14,7 @@ using GroupLoader = Group (*)(const std::string& path);
 
 /// The loader of a program that has no front end.
 [[noreturn]] inline Group refuse_to_load(const std::string& path) {
-  throw NoAnswerError(path +
-                          " describes this job, but reading it needs a JSON or YAML front end; call "
-                          "jobmeta::discover() from <jobmeta/discover.hpp>",
-                      {.file = path});
+  throw NoAnswerError(needs_front_end(path), {.file = path});
 }
 
 /// A member of a Valohai distributed task.

@@ -17,10 +17,13 @@ inline std::optional<LaunchFacts> read_flux_task(const EnvironmentReader& in) {
                      .port_key = in.key({"FLUX_JOB_ID"})};
 }
 
-inline std::optional<AllocationFacts> read_flux_job(const EnvironmentReader& in, ProcessRole /*role*/) {
+inline std::optional<AllocationFacts> read_flux_job(const EnvironmentReader& in, ProcessRole role) {
   const Fact<std::string> id = in.word(in.first_set({"FLUX_ENCLOSING_ID", "FLUX_JOB_ID"}));
   if (!id) return std::nullopt;
-  return AllocationFacts{.job_id = id.value, .port_key = id};
+  AllocationFacts job{.job_id = id.value, .port_key = id, .launcher = "flux run"};
+  if (role == ProcessRole::alone)
+    job.notes.emplace_back("Flux puts no hosts in the environment; `flux getattr hostlist` prints them");
+  return job;
 }
 
 inline Source flux_source() {
@@ -28,7 +31,8 @@ inline Source flux_source() {
           .precedence = Precedence::nested_scheduler,
           .read_launch = read_flux_task,
           .read_allocation = read_flux_job,
-          .fingerprint = {"FLUX_TASK_RANK", "FLUX_JOB_ID"}};
+          .job_variables = {"FLUX_JOB_ID", "FLUX_ENCLOSING_ID", "FLUX_TASK_RANK"},
+          .daemon_name = "flux-shell"};
 }
 
 }  // namespace jobmeta::inline v0_2::detail

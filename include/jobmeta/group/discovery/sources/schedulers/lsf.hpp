@@ -51,6 +51,9 @@ inline std::optional<AllocationFacts> read_lsf_job(const EnvironmentReader& in, 
   if (!in.has("LSB_JOBID") && !in.has("LSB_MCPU_HOSTS") && !in.has("LSB_HOSTS")) return std::nullopt;
   AllocationFacts job{.job_id = in.word("LSB_JOBID").value,
                       .port_key = in.key({"LSB_JOBID", "LSB_JOBINDEX"})};
+  // Outside an array the index is 0. Nothing tells an array's first index, and so neither its size.
+  if (const Fact<int> index = in.index("LSB_JOBINDEX"); index.value > 0)
+    job.details.array_index = index.value;
   if (in.has("LSB_MCPU_HOSTS")) job.hosts = read_lsf_pairs(in);
   if (!job.hosts) read_node_file(in, "LSB_DJOB_HOSTFILE", NodeFileFormat::line_per_slot, job);
   if (!job.hosts && in.has("LSB_HOSTS")) job.hosts = read_lsf_slots(in);
@@ -62,7 +65,9 @@ inline Source lsf_source() {
           .precedence = Precedence::scheduler,
           .read_launch = read_jsrun,
           .read_allocation = read_lsf_job,
-          .fingerprint = {"JSM_NAMESPACE_RANK", "PMIX_NAMESPACE"}};
+          .fingerprint = {"JSM_NAMESPACE_RANK", "PMIX_NAMESPACE"},
+          .job_variables = {"LSB_JOBID"},
+          .daemon_name = "res"};
 }
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -13,6 +13,11 @@ inline std::optional<AllocationFacts> read_slurm_job(const EnvironmentReader& in
   const std::string list_variable = in.first_set({"SLURM_JOB_NODELIST", "SLURM_NODELIST"});
   if (!id && list_variable.empty() && !in.has("SLURM_NTASKS")) return std::nullopt;
   AllocationFacts job{.job_id = id.value, .host = in.host("SLURMD_NODENAME"), .launcher = "srun"};
+  job.details = {.array_index = in.index("SLURM_ARRAY_TASK_ID").value,
+                 .array_size = in.count("SLURM_ARRAY_TASK_COUNT").value,
+                 .restart_count = in.index("SLURM_RESTART_COUNT").value,
+                 .end_time = in.time("SLURM_JOB_END_TIME").value,
+                 .cores = slurm_cores(in, 1).value};
   if (id)
     job.port_key = {*id.value + ".job", id.from};  // The ending keeps its port apart from those of its steps.
 
@@ -31,6 +36,7 @@ inline Source slurm_source() {
           .precedence = Precedence::scheduler,
           .read_launch = read_slurm_step,
           .read_allocation = read_slurm_job,
+          .job_variables = {"SLURM_JOB_ID", "SLURM_STEP_ID"},
           .task_pid_variable = "SLURM_TASK_PID"};
 }
 

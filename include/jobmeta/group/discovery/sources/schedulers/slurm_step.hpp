@@ -24,6 +24,16 @@ inline std::string slurm_step_title(const EnvironmentReader& in) {
   return std::string(take_until(rest, ']'));
 }
 
+/// Whether this step has several components. Inside an ordinary job only the daemon shows that: in its title,
+/// and, since the releases that give jobs a SLUID leave it out there, in the name of its socket.
+inline bool has_components(const EnvironmentReader& in, std::string_view title) {
+  if (in.has("SLURM_HET_SIZE") || contains(title, '+')) return true;
+  if (!in.has("SLURM_JOB_SLUID")) return false;
+  const std::string socket = cat(
+      {"/", in.text("SLURMD_NODENAME"), "_", in.text("SLURM_JOB_ID"), ".", in.text("SLURM_STEP_ID"), "."});
+  return contains(read_process_file(in.environment(), "self", "net/unix"), socket);
+}
+
 /// Whether the step's variables belong to the step that submitted this job. A batch script is task 0 of node
 /// 0, so they do if the step does not have this host, or has more tasks here than the one that is running.
 inline bool is_stale_step(const EnvironmentReader& in, const LaunchFacts& launch, const Hostlist& names,
@@ -108,6 +118,16 @@ inline void add_slurm_hosts(const EnvironmentReader& in, const Hosts& hosts, Lau
   }
 }
 
+/// The cores of each of the `tasks` on this node. Slurm states them only if they were asked for, and hands
+/// that on to jobs and steps that asked for none, so they must fit what the node gave.
+inline Fact<int> slurm_cores(const EnvironmentReader& in, std::optional<int> tasks) {
+  Fact<int> each = in.count("SLURM_CPUS_PER_TASK");
+  Fact<int> all = in.count("SLURM_CPUS_ON_NODE");
+  if (each && (!all || *each.value <= *all.value / tasks.value_or(1))) return each;
+  if (tasks == 1) return all;
+  return all && all.value == tasks ? Fact<int>{1, all.from} : Fact<int>();
+}
+
 /// The interactive, batch and extern steps have ids that are negative or near the top of 32 bits.
 inline bool is_step_of_tasks(std::string_view id) {
   constexpr long long last_real_step = 0xfffffff0;
@@ -135,11 +155,12 @@ inline std::optional<LaunchFacts> read_slurm_step(const EnvironmentReader& in) {
 
   if (!counts.empty()) add_slurm_sizes(in, names, counts, launch);
   if (launch.size.value == 1 && !launch.rank) launch.rank.value = 0;
+  launch.cores = slurm_cores(in, launch.local_size.value);
   const std::string id_variable = in.first_set({"SLURM_JOB_ID", "SLURM_JOBID"});
   if (!id_variable.empty()) launch.port_key = in.key({id_variable, step_variable});
   const Hosts hosts = counts.empty() || names.empty() ? Hosts(names) : Hosts(names, counts);
-  const bool has_components = names.size() > 1 && (in.has("SLURM_HET_SIZE") || contains(title, '+'));
-  add_slurm_hosts(in, has_components ? in_component_order(in, hosts) : hosts, launch);
+  const bool is_reordered = names.size() > 1 && has_components(in, title);
+  add_slurm_hosts(in, is_reordered ? in_component_order(in, hosts) : hosts, launch);
   return launch;
 }
 

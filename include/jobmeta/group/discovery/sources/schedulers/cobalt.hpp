@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "jobmeta/group/discovery/node_file.hpp"
+#include "jobmeta/group/discovery/source.hpp"
+
+namespace jobmeta::inline v0_2::detail {
+
+/// Cobalt. It books whole nodes, and numbers no ranks.
+inline std::optional<AllocationFacts> read_cobalt_job(const EnvironmentReader& in, ProcessRole /*role*/) {
+  if (!in.has("COBALT_JOBID") && !in.has("COBALT_NODEFILE")) return std::nullopt;
+  AllocationFacts job{.job_id = in.word("COBALT_JOBID").value,
+                      .port_key = in.key({"COBALT_JOBID"}),
+                      .details = {.end_time = in.time("COBALT_ENDTIME").value}};
+  read_node_file(in, "COBALT_NODEFILE", NodeFileFormat::names, job);
+  return job;
+}
+
+inline Source cobalt_source() {
+  return {.name = "cobalt",
+          .precedence = Precedence::scheduler,
+          .read_allocation = read_cobalt_job,
+          .job_variables = {"COBALT_JOBID"}};
+}
+
+}  // namespace jobmeta::inline v0_2::detail
