@@ -1,5 +1,6 @@
 #include <set>
 
+#include "cluster/campaign.hpp"
 #include "cluster/cluster.hpp"
 #include "support/groups.hpp"
 
@@ -31,6 +32,10 @@ TEST_CASE("discovery agrees with MPI, and the ranks connect to the master", "[sl
       {"openmpi met-through-mpi", "mpirun.openmpi --map-by node probe.openmpi"},
       {"openmpi met", "mpirun.openmpi -n 2 probe.openmpi"},
       {"mpich met-through-mpi", "mpiexec.mpich probe.mpich"},
+      {"mpich met-through-mpi", "mpiexec.mpich -hosts node02:2,node01:1 -n 3 probe.mpich"},
+      {"openmpi met",
+       "MASTER_ADDR=node02 MASTER_PORT=29511 mpirun.openmpi -x MASTER_ADDR -x MASTER_PORT --host "
+       "node02:1,node03:1 probe.openmpi"},
       {"torchrun met",
        "export RANK=0 WORLD_SIZE=9 MASTER_ADDR=node01 MASTER_PORT=29500; srun --mpi=pmi2 sh -c "
        "'RANK=$SLURM_PROCID exec probe.mpich'"},
@@ -55,6 +60,67 @@ TEST_CASE("a job submitted from inside a step is not taken for that step", "[slu
   CHECK_HAS(in_job(folder, "-N2 -n2 -w node[01-02]",
                    cat({"srun bash -c \"[ \\$SLURM_PROCID = 1 ] || ", inner, "\" && cat in"})),
             "JOBMETA_SIZE=1\n");
+}
+
+/// Runs `code` as a job that `submitter` submits from rank 1 of `mpirun`, and returns its sorted output. In
+/// it,
+/// `./show` prints what a process discovers.
+std::string job_from_rank(const std::string& mpirun, const std::string& submitter, const std::string& code) {
+  const Folder folder;
+  folder.write("show", cat({"#!/bin/bash\neval \"$(", program("jobmeta"), R"sh( env)"
+seen=$(mktemp -p "${0%/*}" seen.XXXXXX)
+echo "$JOBMETA_SOURCE ${JOBMETA_RANK-?}/${JOBMETA_SIZE-?} ${JOBMETA_LOCAL_RANK-?}" >"$seen"
+)sh"}));
+  folder.write("job.sh",
+               cat({"#!/bin/bash\ncd ", folder.path(), "\n", code, "\nsort seen.* >all && mv all done\n"}));
+  folder.write("rank.sh",
+               "#!/bin/bash\n[ ${OMPI_COMM_WORLD_RANK-$PMI_RANK} = 0 ] || " + submitter + " job.sh\n");
+  bash(folder, mpirun + " -n 2 ./rank.sh").checked();
+  Campaign::await_file(folder / "done");
+  return read(folder / "done");
+}
+
+const std::string local_openmpi =
+    "mpirun.openmpi --oversubscribe --mca ras ^gridengine,tm --mca plm isolated";
+const std::string local_mpich = "mpiexec.mpich -launcher fork -hosts localhost";
+
+/// Checks that a job's script is alone, and that a launch just like its submitter's is believed all the same.
+void check_rank_is_not_inherited(const std::string& source, const std::string& submitter) {
+  CHECK(job_from_rank(local_openmpi, submitter, "./show") == source + " 0/1 0\n");
+  CHECK(tally(job_from_rank(local_mpich, submitter, "./show; " + local_mpich + " -n 2 ./show")) ==
+        tally(source + " 0/1 0\nmpich 0/2 0\nmpich 1/2 1\n"));
+}
+
+TEST_CASE("a Grid Engine job does not take its submitter's rank", "[sge]") {
+  check_rank_is_not_inherited("sge", "qsub -V -S /bin/bash -o /dev/null -j y");
+}
+
+TEST_CASE("a PBS job does not take its submitter's rank", "[pbs]") {
+  check_rank_is_not_inherited("pbs", "qsub -V -o /dev/null -j oe");
+}
+
+TEST_CASE("pbsdsh's tasks are not groups of one", "[pbs]") {
+  const bool has_slots = !run({"qstat", "--version"}).says("pbs_version");
+  const std::string nodes = has_slots ? "nodes=2:ppn=1" : "select=2 -l place=scatter";
+  CHECK(job_from_rank(local_mpich, "qsub -o /dev/null -j oe -l " + nodes, "pbsdsh \"$PWD/show\"") ==
+        (has_slots ? "pbs 0/? ?\npbs 1/? ?\n" : "pbs ?/? ?\npbs ?/? ?\n"));
+}
+
+TEST_CASE("neither a Flux job nor its tasks take its submitter's rank", "[flux]") {
+  check_rank_is_not_inherited("flux", "flux batch -n2 --output=/dev/null");
+  for (const std::string& mpirun : {local_openmpi, local_mpich}) {
+    CHECK(job_from_rank(mpirun, "flux batch -N2 -n2 --output=/dev/null", "flux run -N2 -n2 ./show") ==
+          "flux 0/2 0\nflux 1/2 0\n");
+  }
+}
+
+TEST_CASE("a task of an array knows its element and its cores", "[slurm]") {
+  const Folder folder;
+  const nlohmann::json report =
+      nlohmann::json::parse(in_job(folder, "--array=7 -c2", "srun -c2 jobmeta group --json"));
+  CHECK(report.at("array_index") == 7);
+  CHECK(report.at("array_size") == 1);
+  CHECK(report.at("cores") == 2);
 }
 
 TEST_CASE("a heterogeneous step has the right master or none", "[slurm]") {
@@ -108,11 +174,12 @@ TEST_CASE("the bootstrap example turns a group file into a running mpirun", "[sl
   folder.write("agent",
                "#!/bin/sh\nnode=node0${1#10.77.0.1}; shift\nexec ip netns exec $node unshare --uts sh -c "
                "\"hostname $node; $*\"");
-  const ProgramResult outcome = bash(
-      folder,
-      "mkdir bin; ln -s $(command -v mpirun.openmpi) bin/mpirun; PATH=$PWD/bin:$PATH "
-      "./agent 10.77.0.14 mpi_bootstrap distributed.json 2 --mca plm_rsh_agent $PWD/agent --mca btl tcp,self "
-      "$(command -v mpi_ranks.openmpi) | sort | cut -d' ' -f1,3");
+  const ProgramResult outcome =
+      bash(folder,
+           "mkdir bin; ln -s $(command -v mpirun.openmpi) bin/mpirun; PATH=$PWD/bin:$PATH "
+           "./agent 10.77.0.14 mpi_bootstrap distributed.json 2 --mca plm_rsh_agent $PWD/agent --mca btl "
+           "tcp,self "
+           "$(command -v mpi_ranks.openmpi) | sort | cut -d' ' -f1,3");
   INFO(outcome.errors);
   CHECK(outcome.output ==
         "rank=0 host=node04\nrank=1 host=node04\nrank=2 host=node02\nrank=3 host=node02\nrank=4 "

@@ -78,6 +78,8 @@ TEST_CASE("the launchers that number no nodes are read", "[group]") {
   CHECK(found("FLUX_TASK_RANK=1 FLUX_JOB_SIZE=2 FLUX_JOB_NNODES=2") == "flux 1/2 local 0/1 master ?");
   const std::string hydra = "PMI_RANK=1 PMI_SIZE=2 MPI_LOCALRANKID=0 ";
   CHECK(discovered(hydra + "PMI_HOSTNAME=n2").self().host == "n2");
+  CHECK(discover(environment(hydra + "PMI_HOSTNAME=n2 SLURM_JOB_ID=1").set_host_name("n1")).self().host ==
+        "n1");
   CHECK(discovered(hydra + "I_MPI_HYDRA_UUID=53-a").master_port().value() !=
         discovered(hydra + "I_MPI_HYDRA_UUID=54-a").master_port().value());
 }

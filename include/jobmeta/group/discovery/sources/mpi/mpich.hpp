@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/group/discovery/detail/processes.hpp"
@@ -15,6 +16,13 @@ inline bool is_pmi_of_flux(const EnvironmentReader& in) {
          !has_ancestor(in.environment(), "pmi_proxy", started_by(in.environment(), "flux-shell"));
 }
 
+/// The host that Hydra meant this rank for. srun starts its proxies in an order of its own, so under Slurm
+/// the rank may be on another, and the system's name is the one to take.
+inline Fact<std::string> read_hydra_host(const EnvironmentReader& in) {
+  if (in.has("SLURM_JOB_ID") && in.environment().host_name()) return {};
+  return in.host(in.first_set({"PMI_HOSTNAME", "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"}));
+}
+
 /// Hydra, the mpiexec of MPICH, Intel MPI and MVAPICH. With -pmi-port it gives no size.
 inline std::optional<LaunchFacts> read_mpich(const EnvironmentReader& in) {
   const bool has_port = in.has("PMI_PORT") && in.has("PMI_ID");
@@ -24,7 +32,7 @@ inline std::optional<LaunchFacts> read_mpich(const EnvironmentReader& in) {
                      .size = has_port ? Fact<int>() : in.count("PMI_SIZE"),
                      .local_rank = in.index("MPI_LOCALRANKID"),
                      .local_size = in.count("MPI_LOCALNRANKS"),
-                     .host = in.host(in.first_set({"PMI_HOSTNAME", "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"})),
+                     .host = read_hydra_host(in),
                      .port_key = in.key({"I_MPI_HYDRA_UUID"})};
   // MPICH starts all its proxies in one Slurm step. That is not confirmed for Intel MPI, which names the
   // launch itself.
