@@ -23,13 +23,15 @@ void refuse_bare_time(const jobmeta::Computer& machine, const std::string& name,
   const jobmeta::ComputerOptions options = machine.options();
   if (options.scheduler.empty() || options.script_template || !machine.has(name)) return;
   const jobmeta::ResourceOptions resource = machine[name].options();
-  if (resource.name != "time" || resource.format != jobmeta::Format::time) return;
+  const bool is_built_in = resource.name == "time" || (resource.name == "warning" && !resource.own);
+  if (!is_built_in || resource.format != jobmeta::Format::time) return;
   const std::optional<jobmeta::Quantity> time = value.find_quantity();
   if (!time || time->unit != jobmeta::Unit::none() || time->amount <= 0) return;
   const std::string number = jobmeta::Value(time->amount).text();
-  throw jobmeta::ValueError("time: expected a time with its unit, such as " + number + "m for minutes or " +
-                                number + "s for seconds, found " + jobmeta::excerpt(value.text()),
-                            {.resource = "time"});
+  throw jobmeta::ValueError(resource.name + ": expected a time with its unit, such as " + number +
+                                "m for minutes or " + number + "s for seconds, found " +
+                                jobmeta::excerpt(value.text()),
+                            {.resource = resource.name});
 }
 
 }  // namespace

@@ -34,15 +34,20 @@ void save(const Document& document, const std::string& path, std::size_t limit, 
   write_file(path, text);
 }
 
+inline Document parse_by_ending(const std::string& path) {
+  return file_type(path) == FileType::json ? parse_machine_file<Json>(path) : parse_machine_file<Yaml>(path);
+}
+
 }  // namespace detail
 
-/// A built-in's name, a .json, .yaml or .yml machine file, or any other file, which is read as a template.
+/// A built-in's name, a .json, .yaml or .yml machine file, the bare name of one in JOBMETA_MACHINE_PATH, or
+/// any other file, which is read as a template.
 [[nodiscard]] inline Computer load_computer(const FilePath& machine) {
   const std::vector<std::string> built_in = scheduler_names();
   if (std::ranges::count(built_in, detail::lowered(machine)) > 0) return Computer({.scheduler = machine});
-  const detail::FileType type = detail::file_type(machine);
-  if (type == detail::FileType::json) return load_computer<Json>(machine);
-  if (type == detail::FileType::yaml) return load_computer<Yaml>(machine);
+  const std::string path = detail::find_machine(machine).value_or(machine);
+  if (detail::file_type(path) != detail::FileType::other)
+    return detail::load_machine(path, detail::parse_by_ending);
   if (!detail::contains_any(machine, "./") && !detail::exists(machine)) {
     throw InputError(unknown_word("machine or file", machine, {built_in.begin(), built_in.end()}));
   }

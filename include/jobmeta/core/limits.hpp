@@ -19,6 +19,8 @@ inline constexpr std::size_t formula_depth = 128;                ///< Nesting of
 inline constexpr std::size_t evaluation_depth = 512;             ///< Nesting through the resources named.
 inline constexpr std::size_t formula_text_bytes = 65536;         ///< Text that a formula builds.
 inline constexpr std::size_t shell_depth = 200;                  ///< Nesting of the shell code in a template.
+inline constexpr std::size_t steps = 10000;                      ///< Steps in one job.
+inline constexpr std::size_t extended_files = 16;  ///< Machine files that one extends, directly or not.
 inline constexpr std::size_t script_bytes = 64 * mebibyte;  ///< A rendered template, or all formulas' text.
 
 }  // namespace jobmeta::inline v0_2::limits

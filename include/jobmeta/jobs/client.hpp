@@ -139,6 +139,12 @@ class JobClient {
     return {.command = submitter};
   }
 
+  /// Throws SchedulerError if a job that is submitted from this folder would go wrong.
+  virtual void check_directory(std::string_view /*path*/) const {}
+
+  /// Lines to add to the words with which the submitter refused a job, each after a line break.
+  [[nodiscard]] virtual std::string advice(const ProgramResult& /*result*/) const { return {}; }
+
   /// Whether a submitter that failed may have queued the job all the same, as after a time-out of its own.
   [[nodiscard]] virtual bool may_have_gone_through(const ProgramResult& /*result*/) const { return false; }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <csignal>
 #include <optional>
 #include <string>
@@ -64,6 +65,7 @@ inline JobId submit_script(const Computer& computer, std::string_view script) {
   const std::string token = detail::random_word();
   site.shell.connect(invocation.name);
   const std::optional<detail::Journal::Place> place = site.journal.prepare();
+  if (place) client.check_directory(place->directory);
   const ClientTraits traits = client.traits();
   const bool needs_keeper = place && traits.keeps_exit_status;
   invocation.input =
@@ -81,7 +83,7 @@ inline JobId submit_script(const Computer& computer, std::string_view script) {
     if (job || was_killed || client.may_have_gone_through(result)) {
       throw detail::doubtful_submission(result.failure());
     }
-    throw SchedulerError(result.failure());
+    throw SchedulerError(result.failure() + client.advice(result));
   }
   if (!job) {
     throw detail::doubtful_submission(
@@ -102,6 +104,13 @@ inline JobId submit(const Computer& computer, const Settings& settings = {}, con
     throw ValueError("the job would run nothing: give it a command, which on the command line goes after --");
   }
   return submit_script(computer, script);
+}
+
+/// The same with several steps.
+template <std::same_as<Steps> Several>
+JobId submit(const Computer& computer, const Settings& settings, const Several& steps) {
+  return steps.empty() ? submit(computer, settings)
+                       : submit_script(computer, computer.script(settings, steps));
 }
 
 }  // namespace jobmeta::inline v0_2

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -81,7 +82,7 @@ class Computer {
   // There are three ways to write a script. This calls `use` with the one that this Computer takes.
   template <class Use>
   auto with_writer(const Settings& settings, const Use& use) const {
-    const detail::Call call(data_.resources, settings, identity_);
+    const detail::Call call(data_, settings, identity_);
     if (data_.job_template) return use(detail::TemplateWriter(data_, call));
     if (data_.is_built_in()) return use(detail::BuiltInWriter(data_, call));
     return use(detail::HandWriter(data_, call));
@@ -114,9 +115,11 @@ class Computer {
 
   virtual ~Computer() = default;
 
-  /// Adds a resource. Those that it needs or replaces must be there already; see define().
+  /// Adds a resource. Those that it needs or replaces must be there already; see define(). One with the name
+  /// of a built-in resource that 0.1.0 lacked, such as `qos`, becomes the machine's own.
   void add(ResourceOptions resource) {
-    if (has(resource.name)) {
+    resource.own = data_.yields(resource.name);
+    if (has(resource.name) && !resource.own) {
       throw ValueError("there already is a resource called " + resource.name, {.resource = resource.name});
     }
     define({std::move(resource)});
@@ -126,6 +129,7 @@ class Computer {
   void define(std::vector<ResourceOptions> resources) {
     detail::ResourceTable added;
     for (ResourceOptions& resource : resources) {
+      check_meaning(resource);
       added.put(detail::checked_definition(std::move(resource), identity_, data_.resources.use()));
     }
     for (const ResourceOptions& resource : added.all()) {
@@ -145,12 +149,16 @@ class Computer {
   [[nodiscard]] bool has(TextView name) const { return data_.resources.find(name).has_value(); }
 
   /// Names match in any letter case.
-  [[nodiscard]] ResourceHandle operator[](TextView name) & { return {*this, resource(name).name}; }
+  [[nodiscard]] ResourceHandle operator[](TextView name) & {
+    make_variable(name);
+    return {*this, resource(name).name};
+  }
   [[nodiscard]] ResourceView operator[](TextView name) const& { return {*this, resource(name).name}; }
   void operator[](TextView name) const&& = delete;  // Keep the Computer in a variable first.
 
   /// Sets a constant, which is checked now, or a formula, which is checked when it is read.
   void set(TextView name, const DynamicValue& value) {
+    make_variable(name);
     ResourceOptions& resource = data_.resources[data_.resources.index_of(name)];
     DynamicValue formula = detail::released(value, identity_);
     detail::check_constant(resource, formula, data_.resources.use());
@@ -163,14 +171,18 @@ class Computer {
     return with_writer(settings, [&](auto writer) { return writer.script(command); });
   }
 
+  /// The same with several steps, on a machine that has a Request.
+  template <std::same_as<Steps> Several>
+  [[nodiscard]] std::string script(const Settings& settings, const Several& steps) const {
+    const detail::Call call = call_for_request(settings);
+    return detail::BuiltInWriter(data_, call).script(steps);
+  }
+
   /// What the settings ask of a machine that starts from a scheduler. Throws NoAnswerError for a template or
   /// a machine built by hand, whose resources mean only what their author made of them.
-  [[nodiscard]] Request request(const Settings& settings = {}) const {
-    if (!data_.is_built_in()) {
-      throw NoAnswerError("only a machine that starts from a scheduler, and has no template, has a Request");
-    }
-    const detail::Call call(data_.resources, settings, identity_);
-    return detail::BuiltInWriter(data_, call).request();
+  [[nodiscard]] Request request(const Settings& settings = {}, const Steps& steps = {}) const {
+    const detail::Call call = call_for_request(settings);
+    return detail::BuiltInWriter(data_, call).request(steps);
   }
 
   /// Whether script() would succeed.
@@ -242,6 +254,30 @@ class Computer {
 
   const ResourceOptions& resource(std::string_view name) const {
     return data_.resources[data_.resources.index_of(name)];
+  }
+
+  detail::Call call_for_request(const Settings& settings) const {
+    if (!data_.is_built_in()) {
+      throw NoAnswerError(
+          "only a machine that starts from a scheduler, and has no template, has a Request and steps");
+    }
+    return {data_, settings, identity_};
+  }
+
+  /// Every `env.NAME` is a resource from the time that it is first named.
+  void make_variable(std::string_view name) {
+    if (data_.is_variable(name) && !has(name)) define({detail::variable_options(name)});
+  }
+
+  void check_meaning(const ResourceOptions& resource) const {
+    const std::string& name = resource.name;
+    if (name.starts_with(detail::variable_prefix) && !data_.is_variable(name)) {
+      throw detail::resource_error(
+          name, "only a machine that starts from a scheduler, and has no template, has variables");
+    }
+    if (resource.own && data_.resources.find_built_in(name) && !data_.yields(name)) {
+      throw detail::resource_error(name, "it cannot be the machine's own; give it a flag, or hide it");
+    }
   }
 
   void check_printable(const ResourceOptions& resource, const DynamicValue& formula) const {

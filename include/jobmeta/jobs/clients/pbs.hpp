@@ -123,6 +123,22 @@ class Client : public JobClient {
 
 /// The same where the site is known to be Torque's.
 class TorqueClient : public Client {
+ public:
+  void check_directory(std::string_view path) const override {
+    const std::size_t bad = path.find_first_of(" \t,$&();<>{}|`'\"\\");
+    if (bad == npos) return;
+    throw SchedulerError(
+        cat({"Torque would lose the job's output because of the ", excerpt(path.substr(bad, 1)), " in ",
+             excerpt(path), "; submit from another folder, and set directory"}));
+  }
+
+  std::string advice(const ProgramResult& result) const override {
+    if (!says_any(result, {"cannot locate feasible nodes"})) return {};
+    return "\nWithout a layout, Torque takes each task for a node: set nodes, mpi_per_node or "
+           "cores_per_node.";
+  }
+
+ private:
   Command for_kind_of_site(const Command& /*pro*/, const Command& torque) const override { return torque; }
 };
 

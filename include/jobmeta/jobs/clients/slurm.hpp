@@ -77,7 +77,10 @@ class Client : public JobClient {
 
   Invocation submit_command(const Command& submitter, std::string_view script) const override {
     // SBATCH_WAIT would hold back the id. The others describe a job in which we may be running.
-    Invocation invocation{.command = submitter, .unset = {"SBATCH_WAIT", "SLURM_ARRAY_*", "SLURM_MEM_PER_*"}};
+    Invocation invocation{
+        .command = submitter,
+        .unset = {"SBATCH_WAIT", "SLURM_ARRAY_*", "SLURM_MEM_PER_*", "SLURM_NTASKS_PER_*", "SLURM_CPUS_PER_*",
+                  "SLURM_GPUS_PER_*", "SLURM_GPUS", "SLURM_TRES_PER_TASK", "SLURM_DISTRIBUTION"}};
     extend(invocation.unset, overruling_variables(dialects::slurm(), script));
     return invocation;
   }

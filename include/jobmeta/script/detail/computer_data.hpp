@@ -1,13 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "jobmeta/script/computer_options.hpp"
 #include "jobmeta/script/dialects/dialect.hpp"
+#include "jobmeta/script/request/detail/built_in_resources.hpp"
+#include "jobmeta/script/resources/detail/definition.hpp"
 #include "jobmeta/script/resources/detail/evaluation.hpp"
 #include "jobmeta/script/resources/detail/resource_table.hpp"
 #include "jobmeta/script/template/detail/template.hpp"
@@ -28,28 +32,57 @@ struct ComputerData {
   bool is_built_in() const {
     return dialect && !job_template && (options.dialect || !options.scheduler.empty());
   }
+
+  /// Whether `name` is a built-in resource that version 1 of machine files did not have, so that a machine
+  /// may have its own of that name.
+  bool yields(std::string_view name) const {
+    const std::optional<std::size_t> index = is_built_in() ? resources.find_built_in(name) : std::nullopt;
+    if (!index || is_in_version_1(lowered(name))) return false;
+    const auto has_name = [&](const auto& resource) { return equal_ignoring_case(resource.name, name); };
+    return std::ranges::any_of(built_in_resources, has_name) ||
+           std::ranges::any_of(dialect->resources, has_name);
+  }
+
+  /// Whether `name` is `env.NAME`, on a machine that has those.
+  bool is_variable(std::string_view name) const { return name.starts_with(variable_prefix) && is_built_in(); }
 };
 
 /// The settings of one call, matched with a Computer's resources.
 struct Call {
   Given given;
   std::optional<std::string> extra;  // Replaces the Computer's.
+  std::vector<const Setting*>
+      more;  // Variables that the Computer lacks, and further values of a resource that adds up.
 
   /// The settings must outlive it. Throws ValueError.
-  Call(const ResourceTable& table, const Settings& settings, const Owner& owner) : given(table.size()) {
-    for (const auto& [name, value] : settings) {
+  Call(const ComputerData& computer, const Settings& settings, const Owner& owner)
+      : given(computer.resources.size()) {
+    const ResourceTable& table = computer.resources;
+    for (const Setting& setting : settings) {
+      const auto& [name, value] = setting;
       check_owner(value, owner);
       if (equal_ignoring_case(name, "extra") && !table.find(name)) {
         read_extra(value);
         continue;
       }
-      const Term*& formula = given[table.index_of(name)];
-      if (formula != nullptr) throw ValueError(cat({name, " is given twice"}), {.resource = name});
-      formula = term_of(value);
+      const std::optional<std::size_t> index = table.find(name);
+      if (!index && !computer.is_variable(name)) throw ValueError(table.unknown(name));
+      if (index && given[*index] == nullptr) {
+        given[*index] = term_of(value);
+      } else if (index ? computer.is_built_in() && adds_up(table[*index]) : is_new_variable(name)) {
+        more.push_back(&setting);
+      } else {
+        throw ValueError(cat({name, " is given twice"}), {.resource = name});
+      }
     }
   }
 
  private:
+  bool is_new_variable(const std::string& name) const {
+    check_variable_name(name);
+    return std::ranges::count(more, name, &Setting::name) == 0;
+  }
+
   void read_extra(const DynamicValue& value) {
     if (value.empty()) return;
     if (!constant_of(value).is_code()) {

@@ -15,12 +15,12 @@ namespace jobmeta::inline v0_2::detail {
 /// Room that spares most scripts from growing as they are written.
 inline constexpr std::size_t usual_script_bytes = 512;
 
-/// Throws ValueError if the scheduler would ignore a directive of the `extra` text, or if the job's `command`
+/// Throws ValueError if the scheduler would ignore a directive of the `extra` text, or if what follows
 /// would not run after it.
-inline void check_extra(const ComputerData& computer, std::string_view extra, const Command& command) {
+inline void check_extra(const ComputerData& computer, std::string_view extra, bool is_followed) {
   if (extra.empty()) return;
   for_resource("extra", [&] {
-    if (!command.empty() && !runs_on_to_next_line(extra)) {
+    if (is_followed && !runs_on_to_next_line(extra)) {
       throw ValueError(
           "the command would be lost or misread after this text, which exits or leaves something open");
     }

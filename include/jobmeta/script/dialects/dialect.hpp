@@ -11,14 +11,24 @@
 
 namespace jobmeta::inline v0_2 {
 
+/// How a script learns the host of each task, for a launcher that would misplace them by itself.
+struct TaskHosts {
+  std::string file{};    ///< A shell word for the scheduler's own file, if that has a line for each task.
+  std::string lister{};  ///< Otherwise a command that prints those lines.
+  bool are_known_to_mpi = false;  ///< Whether every mpirun places the whole job rightly without them.
+};
+
 /// The shell code that a scheduler needs in a script. Each of the first three is one or more lines.
 struct ScriptBody {
   std::string setup{};          ///< Before the machine's extra text.
-  std::string after_command{};  ///< After the launch line, if there is one.
+  std::string after_command{};  ///< Before the script exits with JOBMETA_STATUS, if it has a command.
   std::string ending{};         ///< At the very end.
 
   std::string launcher_options{};  ///< For the scheduler's own launcher.
-  std::string host_lister{};       ///< See Step.
+  TaskHosts hosts{};
+
+  bool sends_warning = false;  ///< Whether the scheduler sends the script its SIGUSR1. If not, a timer does.
+  std::string warning_sender{};  ///< Signals the tasks of the scheduler's own launcher, if that does not.
 };
 
 /// Where a scheduler looks for directives.
@@ -48,6 +58,9 @@ struct Dialect {
   std::string (*quote)(std::string_view text) = backslash_quoted;
   bool splits_at_commas = false;  ///< Whether `-l a=1,b=2` is two requests, even inside quotes.
 
+  /// Whether a flag that starts with a colon adds to a directive that a row builds, from Request::additions.
+  bool takes_additions = false;
+
   /// Whether a dependency can name this job. Without the function, any id can.
   bool (*is_job_id)(std::string_view text) = nullptr;
   bool takes_singleton = false;
@@ -55,6 +68,8 @@ struct Dialect {
 
   std::string launcher = "mpirun";       ///< The program, and any options, that starts tasks by default.
   bool tells_launcher_the_tasks = true;  ///< Whether that finds the number of tasks in the job by itself.
+  std::string launch_setup{};  ///< Lines that a script needs before it starts tasks, unless it is a template.
+  std::string node_file{};  ///< A shell word for the file of the job's hosts, which Open MPI must be given.
 };
 
 }  // namespace jobmeta::inline v0_2

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "jobmeta/script/dialects/detail/amounts.hpp"
+#include "jobmeta/script/dialects/detail/row_values.hpp"
 #include "jobmeta/script/dialects/dialect.hpp"
 
 namespace jobmeta::inline v0_2 {
@@ -23,12 +24,12 @@ inline std::string quote(std::string_view text) {
 }
 
 inline Option::Values gpus_per_task(const Request& request) {
-  if (!request.gpus_per_node) return {};
-  require_layout(request, "gpus_per_node");
-  if (!request.is_even() || *request.gpus_per_node % *request.mpi_per_node != 0) {
+  if (!request.asks_gpus_per_node && !request.asks_gpus_per_task) return {};
+  if (!request.gpus_per_task) {
+    require_layout(request, "gpus_per_node");
     throw Refusal("gpus_per_node", "each task must get the same whole number of GPUs");
   }
-  return {cat({*request.gpus_per_node / *request.mpi_per_node})};
+  return count_value(request.gpus_per_task);
 }
 
 /// A bare number would be minutes here and seconds elsewhere in Flux.
@@ -65,28 +66,51 @@ inline Option::Values exclusive(const Request& request) {
   return {""};
 }
 
-inline ScriptBody body(const Request& request) {
-  const Option::Values gpus = gpus_per_task(request);
-  return {.launcher_options = gpus.empty() ? "" : "-g " + gpus.front()};
+/// `none` and `kvs` are Flux's words for writing no file.
+inline Option::Values path(const std::optional<std::string>& file) {
+  if (!file) return {};
+  return {quote(is_one_of(*file, {"none", "kvs"}) ? "./" + *file : *file)};
 }
+
+inline Option::Values output(const Request& request) { return path(request.output); }
+inline Option::Values error(const Request& request) {
+  return has_one_file(request) ? Option::Values() : path(request.error);
+}
+
+// Flux's own --signal would end `flux run` along with the script, so the warning comes from a timer.
+inline ScriptBody body(const Request& request) {
+  if (request.requeue == true) throw Refusal("requeue", "Flux never runs a job again");
+  const std::string nodes = request.nodes ? cat({" -N ", *request.nodes}) : "";
+  return {.hosts = {.lister = cat({"flux run -n ", request.mpi, " -c ", request.cores_per_task, nodes,
+                                   " hostname </dev/null | sort"})},
+          .warning_sender = "flux job killall -f -s USR1"};
+}
+
+inline constexpr Option::Unsupported no_memory{"Flux has no option for memory"};
 
 inline constexpr auto options = std::to_array<Option>({
     {"mpi", "-n ", &Request::mpi, "--nslots"},
-    {"omp", "-c ", &Request::omp, "--cores-per-slot"},
+    {"cores_per_task", "-c ", &Request::cores_per_task, "--cores-per-slot"},
+    {"omp"},
     {"nodes", "-N ", &Request::nodes, "--nodes"},
     {"mpi_per_node"},
 
-    {"gpus_per_node", "-g ", gpus_per_task, "--gpus-per-slot"},
-    {"memory_per_node", "", Option::Unsupported{"Flux has no option for memory"}},
+    {"", "-g ", gpus_per_task, "--gpus-per-slot"},
+    {"gpus_per_node"},
+    {"gpus_per_task"},
+    {"memory_per_node", "", no_memory},
+    {"memory_per_core", "", no_memory},
     {"time", "-t ", time, "--time-limit", {}, "minutes"},
     {"queue", "--queue=", &Request::queue, "-q"},
     {"account", "--bank=", &Request::account, "-B"},
     {"jobname", "--job-name=", &Request::jobname},
-    {"output", "--output=", &Request::output},
-    {"error", "--error=", &Request::error},
+    {"output", "--output=", output},
+    {"error", "--error=", error},
     {"array", "", Option::Unsupported{"a batch job cannot be an array"}},
     {.resource = "dependency", .flag = "--dependency=", .value = dependencies, .adds_up = true},
     {"exclusive", "--exclusive", exclusive, "-x"},
+    {.resource = "constraint", .flag = "--requires=", .value = &Request::constraint, .adds_up = true},
+    {"requeue"},
 });
 
 }  // namespace detail::flux

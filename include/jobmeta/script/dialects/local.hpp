@@ -7,6 +7,7 @@
 
 #include "jobmeta/core/shell.hpp"
 #include "jobmeta/script/dialects/detail/amounts.hpp"
+#include "jobmeta/script/dialects/detail/row_values.hpp"
 #include "jobmeta/script/dialects/dialect.hpp"
 
 // A rehearsal on this machine. When a script is submitted, a supervisor reads its directives and sees to the
@@ -20,6 +21,14 @@ inline Option::Values nodes(const Request& request) {
 
 inline Option::Values memory(const Request& request) {
   return unless_empty(request.memory_per_node ? size_text(request.memory_per_node->count) : "");
+}
+
+inline Option::Values memory_of_a_core(const Request& request) {
+  return unless_empty(request.memory_per_core ? size_text(request.memory_per_core->count) : "");
+}
+
+inline Option::Values mail_events(const Request& request) {
+  return unless_empty(request.mail_on ? request.mail_on->text("begin", "end", "fail", ",") : "");
 }
 
 inline Option::Values array(const Request& request) {
@@ -95,7 +104,7 @@ inline ScriptBody body(const Request& request) {
     parts.setup = cat({if_supervised, "else\n  ", redirection, "fi\n"});
   }
   // A real machine's tasks may be more than this one's cores, which Open MPI 4 and 5 would refuse.
-  if (request.mpi > 1) {
+  if (request.mpi * request.cores_per_task > 1) {
     parts.setup +=
         "export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe\n";
   }
@@ -106,6 +115,7 @@ inline constexpr auto options = std::to_array<Option>({
     {"", "tasks: ", &Request::mpi},
     {"mpi"},
     {"omp"},
+    {"cores_per_task"},
     {"nodes"},
     {"mpi_per_node"},
 
@@ -117,10 +127,19 @@ inline constexpr auto options = std::to_array<Option>({
     {"dependency", "dependency: ", dependencies},
     {"", "nodes (not enforced): ", nodes},
     {"gpus_per_node", "gpus_per_node (not enforced): ", &Request::gpus_per_node},
+    {"gpus_per_task", "gpus_per_task (not enforced): ", &Request::gpus_per_task},
+    {"gpu_type", "gpu_type (not enforced): ", &Request::gpu_type},
     {"memory_per_node", "memory_per_node (not enforced): ", memory},
+    {"memory_per_core", "memory_per_core (not enforced): ", memory_of_a_core},
     {"queue", "queue (not enforced): ", &Request::queue},
     {"account", "account (not enforced): ", &Request::account},
     {"exclusive", "exclusive (not enforced)", &Request::exclusive},
+    {"qos", "qos (not enforced): ", &Request::qos},
+    {"constraint", "constraint (not enforced): ", &Request::constraint},
+    {"reservation", "reservation (not enforced): ", &Request::reservation},
+    {"mail", "mail (not enforced): ", &Request::mail},
+    {"mail_on", "mail_on (not enforced): ", mail_events},
+    {"requeue", "requeue (not enforced): ", requeue_letter},
 });
 
 }  // namespace detail::local

@@ -6,35 +6,12 @@
 
 #include "jobmeta/script/dialects/detail/amounts.hpp"
 #include "jobmeta/script/dialects/detail/pbs.hpp"
+#include "jobmeta/script/dialects/detail/pbs_select.hpp"
+#include "jobmeta/script/dialects/detail/row_values.hpp"
 #include "jobmeta/script/dialects/dialect.hpp"
 
 namespace jobmeta::inline v0_2 {
 namespace detail::pbspro {
-
-inline Option::Values select(const Request& request) {
-  pbs::keep_layout_whole(request);
-  std::string of_each_node;
-  if (request.gpus_per_node) {
-    require_layout(request, "gpus_per_node");
-    append(of_each_node, {":ngpus=", *request.gpus_per_node});
-  }
-  if (const auto mebibytes = mebibytes_per_node(request)) {
-    require_layout(request, "memory_per_node");
-    append(of_each_node, {":mem=", *mebibytes, "mb"});
-  }
-  std::string chunks;
-  for (const auto [nodes, tasks] : request.node_groups()) {
-    append_item(chunks, "+",
-                cat({nodes, ":ncpus=", tasks * request.omp, ":mpiprocs=", tasks, ":ompthreads=", request.omp,
-                     of_each_node}));
-  }
-  return {chunks};
-}
-
-/// Chunks are not hosts unless they are scattered.
-inline Option::Values place(const Request& request) {
-  return {cat({request.nodes ? "scatter" : "free", request.exclusive ? ":exclhost" : ""})};
-}
 
 /// An array needs two elements, so one alone runs as a plain job.
 inline bool has_one_element(const JobArray& array) { return array.ranges[0].first == array.ranges[0].last; }
@@ -56,8 +33,12 @@ inline Option::Values name(const Request& request) {
   return {*request.jobname};
 }
 
-inline Option::Values output(const Request& request) { return pbs::path("output", request.output, "\t"); }
-inline Option::Values error(const Request& request) { return pbs::path("error", request.error, "\t"); }
+/// A reservation is a queue.
+inline Option::Values reservation(const Request& request) {
+  if (!request.reservation) return {};
+  if (request.queue) throw Refusal("reservation", "a reservation is a queue, so the job cannot have another");
+  return {pbs::quote(*request.reservation)};
+}
 
 inline Option::Values dependencies(const Request& request) {
   std::string conditions;
@@ -70,7 +51,9 @@ inline ScriptBody body(const Request& request) {
   if (request.array && has_one_element(*request.array)) {
     setup = cat({"export PBS_ARRAY_INDEX=", request.array->indices(), "\n"});
   }
-  return {.setup = cat({setup, pbs::enter_directory})};
+  return {.setup = cat({setup, pbs::enter_directory}),
+          .hosts = states_tasks(request) ? TaskHosts{.file = std::string(pbs::node_file)}
+                                         : pbs::hosts_by_layout(request)};
 }
 
 inline constexpr auto options = std::to_array<Option>({
@@ -80,8 +63,16 @@ inline constexpr auto options = std::to_array<Option>({
     {"nodes"},
     {"mpi_per_node"},
 
+    {"cores_per_task"},
     {"gpus_per_node"},
+    {"gpus_per_task"},
+    {"gpu_type"},
     {"memory_per_node"},
+    {"memory_per_core"},
+    {"constraint"},
+    {"", "-l ncpus=", job_cpus},
+    {"", "-l ngpus=", job_gpus},
+    {"", "-l mem=", job_memory},
     {"", "-l place=", place},
     {"exclusive"},
     {"array", "-J ", array},
@@ -89,10 +80,13 @@ inline constexpr auto options = std::to_array<Option>({
     {"queue", "-q ", &Request::queue},
     {"account", "-A ", &Request::account},
     {"jobname", "-N ", name},
-    {"output", "-o ", output},
-    {"error", "-e ", error},
+    {"output", "-o ", pbs::output<pbs::check_path>},
+    {"error", "-e ", pbs::error<pbs::check_path>},
+    {"error", "-j ", pbs::joined_streams},
     {"dependency", "-W depend=", dependencies},
-    {"", "-S ", pbs::shell},
+    {"qos", "", up_to_site},
+    {"reservation", "-q ", reservation},
+    {"mail_on", "-m ", mail_letters},
 });
 
 }  // namespace detail::pbspro
@@ -102,8 +96,15 @@ namespace dialects {
 /// PBS Pro and OpenPBS.
 [[nodiscard]] inline Dialect pbspro() {
   const auto& options = detail::pbspro::options;
-  return detail::pbs::dialect("pbspro", {options.begin(), options.end()}, detail::pbspro::body,
-                              "PBS_ARRAY_INDEX");
+  Dialect dialect = detail::pbs::dialect("pbspro", {options.begin(), options.end()}, detail::pbspro::body,
+                                         "PBS_ARRAY_INDEX");
+  dialect.resources = {{.name = "ncpus",
+                        .format = Format::text,
+                        .description = "CPUs of a node, if not those of its tasks; or none"},
+                       {.name = "select",
+                        .format = Format::boolean,
+                        .description = "if false, amounts are asked for the whole job"}};
+  return dialect;
 }
 
 }  // namespace dialects

@@ -9,6 +9,7 @@
 
 #include "jobmeta/core/shell.hpp"
 #include "jobmeta/script/dialects/detail/amounts.hpp"
+#include "jobmeta/script/dialects/detail/row_values.hpp"
 #include "jobmeta/script/dialects/dialect.hpp"
 
 // Grid Engine. A job asks for slots, one for each core, and its parallel environment decides where they lie.
@@ -20,7 +21,7 @@ inline constexpr std::string_view default_environment = "mpi";
 /// Quotes vanish and # cuts a value short, wherever they stand.
 inline std::string quote(std::string_view text) { return plain_quoted(text, "\"'#", "Grid Engine"); }
 
-inline std::int64_t slots(const Request& request) { return request.mpi * request.omp; }
+inline std::int64_t slots(const Request& request) { return request.mpi * request.cores_per_task; }
 
 inline bool chooses_environment(const Request& request) {
   const std::optional<DialectValue> chosen = request.dialect_value("parallel_environment");
@@ -35,10 +36,10 @@ inline Option::Values environment(const Request& request) {
 }
 
 inline Option::Values memory(const Request& request) {
-  const auto mebibytes = mebibytes_per_node(request);
-  if (!mebibytes) return {};
-  require_layout(request, "memory_per_node");
-  return {cat({divide_up(*mebibytes, *request.mpi_per_node * request.omp), "M"})};
+  if (request.memory_per_core) return count_value(mebibytes(request.memory_per_core->count), "M");
+  const std::optional<std::int64_t> of_node = mebibytes_for(request, 1);
+  if (!of_node) return {};
+  return count_value(divide_up(*of_node, *request.mpi_per_node * request.cores_per_task), "M");
 }
 
 /// Jobs and accounts are named by one rule.
@@ -123,23 +124,38 @@ inline std::string layout_check(const Request& request) {
                   "the parallel environment places the slots; set parallel_environment to one whose "
                   "allocation rule gives this layout");
   }
+  const std::int64_t most = *request.mpi_per_node * request.cores_per_task;
   return cat({R"([ "$NHOSTS" = )", *request.nodes, R"( ] || { echo "asked for )", *request.nodes,
-              R"( node(s), but the parallel environment gave $NHOSTS" >&2; exit 1; })", "\n"});
+              R"( node(s), but the parallel environment gave $NHOSTS" >&2; exit 1; })", "\n",
+              "awk '(slots[$1] += $2) > ", most, R"( { exit 1 }' "$PE_HOSTFILE" ||)",
+              "\n  { echo 'the parallel environment put more than ", most,
+              " slots on one node' >&2; exit 1; }\n"});
+}
+
+/// Prints the host of each task whose cores all lie on it.
+inline std::string host_lister(const Request& request) {
+  const std::int64_t cores = request.cores_per_task;
+  return cat({"awk '{ for (slots[$1] += $2; slots[$1] >= ", cores, "; slots[$1] -= ", cores,
+              R"() print $1 }' "$PE_HOSTFILE")"});
+}
+
+/// Nor does any directive keep the cores of a task together.
+inline std::string cores_check(const Request& request) {
+  if (request.cores_per_task == 1 || request.is_left_to_site("parallel_environment")) return "";
+  return cat({"[ \"$(", host_lister(request), " | wc -l)\" -eq ", request.mpi,
+              " ] ||\n  { echo 'the parallel environment spread the ", request.cores_per_task,
+              " cores of a task over several nodes; set parallel_environment to one that keeps them "
+              "together' >&2; exit 1; }\n"});
 }
 
 inline ScriptBody body(const Request& request) {
-  ScriptBody parts{.setup = layout_check(request) + shell_options(request)};
-  // Status 99 would rerun the job, and 100 would leave it in the queue.
-  parts.after_command = "status=$?\ncase $status in 99 | 100) exit 1 ;; esac\nexit $status\n";
-  if (request.omp > 1) {
-    parts.host_lister = cat({"awk '{ for (i = 0; i < $2; i++) if (slot++ % ", request.omp,
-                             R"( == 0) print $1 }' "$PE_HOSTFILE")"});
-  }
+  ScriptBody parts{.setup = layout_check(request) + cores_check(request) + shell_options(request),
+                   // Status 99 would rerun the job, and 100 would leave it in the queue.
+                   .after_command = "case $JOBMETA_STATUS in 99 | 100) exit 1 ;; esac\n"};
+  if (slots(request) > 1)
+    parts.hosts = {.lister = host_lister(request), .are_known_to_mpi = request.cores_per_task == 1};
   return parts;
 }
-
-inline constexpr Option::Unsupported up_to_site{
-    "each site names this itself; give the resource a flag in a machine file"};
 
 inline constexpr auto options = std::to_array<Option>({
     {"parallel_environment", "-pe ", environment},
@@ -148,8 +164,13 @@ inline constexpr auto options = std::to_array<Option>({
     {"nodes"},
     {"mpi_per_node"},
 
+    {"cores_per_task"},
     {"gpus_per_node", "", up_to_site},
-    {"memory_per_node", "-l h_vmem=", memory},
+    {"gpus_per_task", "", up_to_site},
+    {"gpu_type", "", up_to_site},
+    {"", "-l h_vmem=", memory},
+    {"memory_per_node"},
+    {"memory_per_core"},
     {"time", "-l h_rt=", clock_time},
     {"queue", "-q ", &Request::queue},
     {"account", "-A ", account},
@@ -160,6 +181,12 @@ inline constexpr auto options = std::to_array<Option>({
     {"array", "-tc ", array_limit},
     {"dependency", "-hold_jid ", dependencies},
     {"exclusive", "", up_to_site},
+    {"qos", "", up_to_site},
+    {.resource = "constraint", .flag = "-l ", .value = &Request::constraint, .adds_up = true},
+    {"reservation", "-ar ", &Request::reservation},
+    {"mail", "-M ", &Request::mail},
+    {"mail_on", "-m ", mail_letters},
+    {"requeue", "-r ", requeue_letter},
     {"", "-S ", shell},
     {"", "-cwd", always},
 });

@@ -11,6 +11,7 @@
 #include "jobmeta/core/shell.hpp"
 #include "jobmeta/script/dialects/detail/amounts.hpp"
 #include "jobmeta/script/dialects/detail/directive_text.hpp"
+#include "jobmeta/script/dialects/detail/row_values.hpp"
 #include "jobmeta/script/dialects/detail/slurm_options.hpp"
 #include "jobmeta/script/dialects/dialect.hpp"
 
@@ -31,12 +32,39 @@ inline Option::Values tasks_on_a_node(const Request& request) {
 
 inline Option::Values cpus_on_a_node(const Request& request) {
   if (!request.mpi_per_node || states_tasks_per_node(request)) return {};
-  return {cat({*request.mpi_per_node * request.omp})};
+  return {cat({*request.mpi_per_node * request.cores_per_task})};
 }
 
-inline Option::Values gpus(const Request& request) {
-  if (!request.gpus_per_node) return {};
-  return {cat({"gpu:", *request.gpus_per_node})};
+inline std::string gpu_type(const Request& request) {
+  require_gpu_count(request);
+  return request.gpu_type ? directive_part("gpu_type", *request.gpu_type) + ':' : "";
+}
+
+inline Option::Values gpus_on_a_node(const Request& request) {
+  if (!request.asks_gpus_per_node) return {};
+  return {cat({"gpu:", gpu_type(request), *request.gpus_per_node})};
+}
+
+inline Option::Values gpus_of_a_task(const Request& request) {
+  if (!request.asks_gpus_per_task) return {};
+  return {cat({gpu_type(request), *request.gpus_per_task})};
+}
+
+inline Option::Values memory_of_a_core(const Request& request) {
+  if (!request.memory_per_core) return {};
+  return {cat({mebibytes(request.memory_per_core->count), "M"})};
+}
+
+inline Option::Values mail_events(const Request& request) {
+  return unless_empty(request.mail_on ? request.mail_on->text("BEGIN", "END", "FAIL", ",") : "");
+}
+
+/// The signal goes to the script alone, which passes it on.
+inline Option::Values warning(const Request& request) {
+  constexpr std::int64_t longest = 65535;
+  if (!request.warning) return {};
+  if (request.warning->count() > longest) throw Refusal("warning", "it is over 65535 seconds");
+  return {cat({"B:USR1@", request.warning->count()})};
 }
 
 inline Option::Values memory(const Request& request) {
@@ -113,22 +141,66 @@ inline Option::Values cluster(const Request& request) {
   return unless_empty(std::string(common.value_or("")));
 }
 
+/// A job inherits the variables of the one that submitted it, and srun takes them for options.
+inline constexpr std::string_view launch_setup = R"(export SLURM_EXPORT_ENV=ALL
+[ -z "${SLURM_MEM_PER_CPU-}" ] || [ -z "${SLURM_MEM_PER_NODE-}" ] || unset SLURM_MEM_PER_CPU SLURM_MEM_PER_NODE
+[ -z "${SLURM_CPU_BIND_TYPE-}" ] || unset SLURM_CPU_BIND
+)";
+
+/// A command on the job's own tasks, and nothing but that.
+inline std::string on_all_tasks(const Request& request, std::string_view command) {
+  return cat({"srun --ntasks=", request.mpi, " --cpus-per-task=", request.cores_per_task, " ", command,
+              " </dev/null"});
+}
+
+/// With --mem and no layout, 22.05 may grant CPUs that do not add up to whole tasks.
+inline std::string room_check(const Request& request) {
+  if (!request.memory_per_node || request.nodes || request.cores_per_task == 1 ||
+      request.leaves_cores_to_site() || request.is_left_to_site("mpi"))
+    return "";
+  return on_all_tasks(request, "true") +
+         " ||\n  { echo 'Slurm gave this job too few CPUs, as some releases do for memory_per_node without a "
+         "layout;"
+         " set cores_per_node, nodes or memory_per_core' >&2; exit 1; }\n";
+}
+
 inline ScriptBody body(const Request& request) {
-  const std::optional<DialectValue> chosen = request.dialect_value("mpi_plugin");
-  if (!chosen) return {};
-  const std::string plugin = shell_quote(chosen->text);
-  // The variable is for any srun in the extra text.
-  return {.setup = cat({"export SLURM_MPI_TYPE=", plugin, "\n"}), .launcher_options = "--mpi=" + plugin};
+  require_gpu_count(request);
+  ScriptBody parts{.hosts = {.lister = on_all_tasks(request, "printenv SLURMD_NODENAME") + " | sort",
+                             .are_known_to_mpi = !request.nodes || request.is_even()},
+                   .sends_warning = true};
+  if (const std::optional<DialectValue> chosen = request.dialect_value("mpi_plugin")) {
+    const std::string plugin = shell_quote(chosen->text);
+    parts.setup = cat({"export SLURM_MPI_TYPE=", plugin, "\n"});  // For any srun in the extra text.
+    parts.launcher_options = "--mpi=" + plugin;
+  }
+  if (request.steps.empty()) return parts;
+
+  const bool has_parts =
+      std::ranges::any_of(request.steps, [&](const Step& step) { return request.is_part(step); });
+  if (has_parts) {
+    parts.setup += "unset SLURM_NTASKS_PER_NODE SLURM_GPUS_PER_NODE\n";
+    // An mpirun starts its helpers with srun, which would wait for those of another step.
+    if (request.launcher && request.launcher->kind != "srun") parts.setup += "export SLURM_OVERLAP=1\n";
+  } else if (!request.is_even() && !request.is_left_to_site("mpi_per_node")) {
+    parts.setup += "unset SLURM_NTASKS_PER_NODE\n";
+  }
+  parts.setup += room_check(request);
+  return parts;
 }
 
 inline constexpr auto options = std::to_array<Option>({
     {"mpi", "--ntasks=", &Request::mpi, "-n"},
-    {"omp", "--cpus-per-task=", &Request::omp, "-c", {"SBATCH_CPUS_PER_GPU"}},
+    {"cores_per_task", "--cpus-per-task=", &Request::cores_per_task, "-c", {"SBATCH_CPUS_PER_GPU"}},
+    {"omp"},
     {"nodes", "--nodes=", &Request::nodes, "-N"},
     {"mpi_per_node", "--ntasks-per-node=", tasks_on_a_node},
     {"mpi_per_node", "--mincpus=", cpus_on_a_node},
-    {"gpus_per_node", "--gres=", gpus, "", {"SBATCH_GRES", "SBATCH_GPUS", "SBATCH_GPUS_PER_NODE"}},
+    {"gpus_per_node", "--gres=", gpus_on_a_node, "", {"SBATCH_GRES", "SBATCH_GPUS", "SBATCH_GPUS_PER_NODE"}},
+    {"gpus_per_task", "--gpus-per-task=", gpus_of_a_task, "", {"SBATCH_GPUS_PER_TASK", "SBATCH_GPUS"}},
+    {"gpu_type"},
     {"memory_per_node", "--mem=", memory, "", memory_variables, "mebibytes"},
+    {"memory_per_core", "--mem-per-cpu=", memory_of_a_core, "", memory_variables, "mebibytes"},
     {"time", "--time=", time, "-t", {"SBATCH_TIMELIMIT"}, "minutes"},
     {"queue", "--partition=", &Request::queue, "-p", {"SBATCH_PARTITION"}},
     {"account", "--account=", &Request::account, "-A", {"SBATCH_ACCOUNT"}},
@@ -139,6 +211,14 @@ inline constexpr auto options = std::to_array<Option>({
     {"dependency", "--dependency=", dependencies, "-d"},
     {"dependency", "--clusters=", cluster, "-M", {"SBATCH_CLUSTERS", "SLURM_CLUSTERS"}},
     {"exclusive", "--exclusive", &Request::exclusive, "", {"SBATCH_EXCLUSIVE"}},
+    {"qos", "--qos=", &Request::qos, "-q", {"SBATCH_QOS"}},
+    {"constraint", "--constraint=", &Request::constraint, "-C", {"SBATCH_CONSTRAINT"}},
+    {"reservation", "--reservation=", &Request::reservation, "", {"SBATCH_RESERVATION"}},
+    {"mail", "--mail-user=", &Request::mail},
+    {"mail_on", "--mail-type=", mail_events},
+    {"requeue", "--requeue", if_requeued, "", {"SBATCH_NO_REQUEUE"}},
+    {"requeue", "--no-requeue", unless_requeued, "", {"SBATCH_REQUEUE"}},
+    {"warning", "--signal=", warning, "", {"SBATCH_SIGNAL"}},
 
 });
 
@@ -158,7 +238,8 @@ namespace dialects {
                   .is_job_id = detail::slurm::is_job_id,
                   .takes_singleton = true,
                   .array_index = "SLURM_ARRAY_TASK_ID",
-                  .launcher = "srun"};
+                  .launcher = "srun",
+                  .launch_setup = std::string(detail::slurm::launch_setup)};
   const auto& others = detail::slurm::other_options;
   dialect.options.insert(dialect.options.end(), others.begin(), others.end());
   return dialect;

@@ -3,37 +3,55 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "jobmeta/script/dialects/detail/amounts.hpp"
 #include "jobmeta/script/dialects/detail/pbs.hpp"
+#include "jobmeta/script/dialects/detail/row_values.hpp"
 #include "jobmeta/script/dialects/dialect.hpp"
 
 namespace jobmeta::inline v0_2 {
 namespace detail::torque {
 
+inline bool writes_nodes(const Request& request) {
+  return !request.is_left_to_site("nodes") && !request.is_left_to_site("mpi");
+}
+
+inline bool writes_cores(const Request& request) {
+  return writes_nodes(request) && !request.is_left_to_site("mpi_per_node") &&
+         !request.is_left_to_site("cores_per_task");
+}
+
+/// Chunks of different sizes can land on one host and never start, so every node is booked like the fullest.
+inline NodeGroup booked(const Request& request) {
+  return {request.nodes.value_or(request.mpi), request.node_groups().front().tasks_per_node};
+}
+
 inline Option::Values nodes(const Request& request) {
-  pbs::keep_layout_whole(request);
-  if (request.gpus_per_node) require_layout(request, "gpus_per_node");
-  const std::string gpus = request.gpus_per_node ? cat({":gpus=", *request.gpus_per_node}) : "";
-  std::string chunks;
-  for (const NodeGroup group : request.node_groups()) {
-    append_item(chunks, "+", cat({group.nodes, ":ppn=", group.tasks_per_node * request.omp, gpus}));
+  const auto [count, tasks] = booked(request);
+  std::string parts;
+  if (const auto gpus = gpus_for(request, tasks)) append(parts, {":gpus=", *gpus});
+  if (request.constraint) {
+    for (const std::string_view property :
+         split(directive_part("constraint", *request.constraint, "_-.:,"), ":,")) {
+      append(parts, {":", property});
+    }
   }
-  return {chunks};
+  parts += additions_text(request);
+  if (writes_nodes(request)) {
+    return {cat({count, writes_cores(request) ? cat({":ppn=", tasks * request.cores_per_task}) : "", parts})};
+  }
+  if (parts.empty()) return {};
+  throw Refusal("nodes", cat({"this machine does not write -l nodes, in which ", parts, " belongs"}));
 }
 
-/// `mem` is ignored on several nodes.
-inline Option::Values memory_of_job(const Request& request) {
-  if (!request.memory_per_node || request.nodes != 1) return {};
-  return {cat({*mebibytes_per_node(request), "mb"})};
-}
-
-inline Option::Values memory_of_process(const Request& request) {
-  const auto mebibytes = mebibytes_per_node(request);
-  if (!mebibytes || request.nodes == 1) return {};
-  require_layout(request, "memory_per_node");
-  return {cat({divide_up(*mebibytes, *request.mpi_per_node), "mb"})};
+/// `pmem` would be for each core at some sites and for each process at others. `mem` is shared out over the
+/// nodes.
+inline Option::Values memory(const Request& request) {
+  return count_value(in_all(request, mebibytes_for), "mb");
 }
 
 /// Torque takes no step, so such a range becomes a list, as long as that fits a directive.
@@ -60,17 +78,44 @@ inline Option::Values name(const Request& request) {
   constexpr std::size_t longest = 256;
   if (!request.jobname) return {};
   const std::string& text = *request.jobname;
-  if (text.size() > longest || !is_letter(text[0]) ||
-      !is_alphanumeric_or(text, "!#$%&()*+-./:;<=>?@[]^_{|}~")) {
-    throw Refusal(
-        "jobname",
-        "a name starts with a letter and has up to 256 ASCII characters, without spaces, commas or quotes");
+  if (text.size() > longest || !is_letter(text[0]) || !is_alphanumeric_or(text, "!#%*+-.:=?@[]^_~")) {
+    throw Refusal("jobname",
+                  "a name starts with a letter and has up to 256 letters, digits and !#%*+-.:=?@[]^_~");
   }
   return {pbs::quote(text)};
 }
 
-inline Option::Values output(const Request& request) { return pbs::path("output", request.output, " \t"); }
-inline Option::Values error(const Request& request) { return pbs::path("error", request.error, " \t"); }
+/// Torque expands a path as a shell would when it copies the file, and drops the file if that goes wrong.
+inline void check_path(std::string_view resource, std::string_view path) {
+  pbs::check_path(resource, path);
+  while (!path.empty()) {
+    const bool is_variable = skip(path, "$");
+    const bool is_braced = is_variable && skip(path, "{");
+    const std::string_view word =
+        take_while(path, cat({letters, decimal_digits, is_variable ? "_" : "_-./,+=@%^~!#"}));
+    const bool is_known =
+        is_one_of(word, {"PBS_JOBID", "PBS_JOBNAME", "HOME"}) && (!is_braced || skip(path, "}"));
+    if (is_variable ? !is_known : word.empty()) {
+      throw Refusal(resource,
+                    "the file would be lost; a path may have only ASCII letters, digits, _-./,+=@%^~!#, "
+                    "$PBS_JOBID, $PBS_JOBNAME and $HOME");
+    }
+  }
+}
+
+inline Option::Values qos(const Request& request) {
+  return unless_empty(directive_part("qos", request.qos.value_or("")));
+}
+
+inline Option::Values reservation(const Request& request) {
+  return unless_empty(directive_part("reservation", request.reservation.value_or("")));
+}
+
+/// `a` is for a job that Torque ends, and `f` for one that exits with an error.
+inline Option::Values mail_events(const Request& request) {
+  return unless_empty(request.mail_on ? request.mail_on->text("b", "e", request.mail_on->end ? "a" : "af")
+                                      : "");
+}
 
 /// Waiting for a whole array has words of its own, such as afterokarray and afterstartarray.
 inline Option::Values dependencies(const Request& request) {
@@ -84,11 +129,23 @@ inline Option::Values dependencies(const Request& request) {
   return unless_empty(conditions);
 }
 
+/// The node file has a line for each core that was booked.
+inline TaskHosts hosts(const Request& request) {
+  if (!writes_cores(request)) return pbs::hosts_by_layout(request);
+  const std::int64_t cores = request.cores_per_task;
+  const std::vector<NodeGroup> groups = request.node_groups();
+  if (cores == 1 && groups.size() == 1) return {.file = std::string(pbs::node_file)};
+  std::string test = cat({"(NR - 1) % ", cores, " == 0"});
+  if (groups.size() > 1) {
+    const std::int64_t lines = groups[0].tasks_per_node * cores;
+    append(test,
+           {" && (NR <= ", groups[0].nodes * lines, " || (NR - 1) % ", lines, " < ", lines - cores, ")"});
+  }
+  return {.lister = cat({"awk '", test, "' ", pbs::node_file})};
+}
+
 inline ScriptBody body(const Request& request) {
-  ScriptBody parts{.setup = std::string(pbs::enter_directory)};
-  // The node file has a line for each core.
-  if (request.omp > 1) parts.host_lister = cat({"awk 'NR % ", request.omp, R"( == 1' "$PBS_NODEFILE")"});
-  return parts;
+  return {.setup = std::string(pbs::enter_directory), .hosts = hosts(request)};
 }
 
 inline constexpr auto options = std::to_array<Option>({
@@ -98,19 +155,27 @@ inline constexpr auto options = std::to_array<Option>({
     {"nodes"},
     {"mpi_per_node"},
 
+    {"cores_per_task"},
     {"gpus_per_node"},
-    {"memory_per_node", "-l mem=", memory_of_job},
-    {"memory_per_node", "-l pmem=", memory_of_process},
+    {"gpus_per_task"},
+    {"gpu_type", "", up_to_site},
+    {"constraint"},
+    {"", "-l mem=", memory},
+    {"memory_per_node"},
+    {"memory_per_core"},
     {"exclusive", "-n", &Request::exclusive},
     {"array", "-t ", array},
     {"time", "-l walltime=", clock_time},
     {"queue", "-q ", &Request::queue},
     {"account", "-A ", &Request::account},
     {"jobname", "-N ", name},
-    {"output", "-o ", output},
-    {"error", "-e ", error},
+    {"output", "-o ", pbs::output<check_path>},
+    {"error", "-e ", pbs::error<check_path>},
+    {"error", "-j ", pbs::joined_streams},
     {"dependency", "-W depend=", dependencies},
-    {"", "-S ", pbs::shell},
+    {"qos", "-l qos=", qos},
+    {"reservation", "-l advres=", reservation},
+    {"mail_on", "-m ", mail_events},
 });
 
 }  // namespace detail::torque

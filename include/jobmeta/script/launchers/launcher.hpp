@@ -1,40 +1,85 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
-#include "jobmeta/script/command.hpp"
+#include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/core/error.hpp"
+#include "jobmeta/script/request/step.hpp"
 
 namespace jobmeta::inline v0_2 {
 
-/// One command to start on the tasks of a job. Counts that are unknown are left for the launcher to take from
-/// the job.
-struct Step {
-  Command command{};
-  std::optional<std::int64_t> tasks{};
-  std::optional<std::int64_t> cores_per_task{};
-  std::optional<std::int64_t> nodes{};
+/// Where the tasks of a step go, and what they need there.
+struct Placement {
+  enum class Share {
+    whole,   ///< The step runs on the job's own tasks.
+    part,    ///< It has other counts, and runs alone.
+    beside,  ///< It runs beside other steps.
+  };
 
-  /// Shell code that prints the host of each task, where a launcher would misplace them by itself.
-  std::string host_lister{};
+  Share share = Share::whole;
+  std::optional<std::int64_t> nodes{};           ///< Those of the job.
+  std::optional<std::int64_t> tasks_per_node{};  ///< Of a whole step, if all nodes but the last have as many.
+  bool shares_gpus = false;                      ///< Whether the job asked for GPUs only by the node.
+  bool has_gpus = false;                         ///< Whether any step that runs now uses one.
+  bool is_warned = false;                        ///< Whether the launcher has to pass on SIGUSR1.
+
+  /// A shell word for a file with the host of each task. It is empty where MPI finds the hosts by itself.
+  std::string host_file{};
+  bool is_node_file = false;  ///< Whether that is the scheduler's own, which most launchers know.
+
+  std::vector<std::string> variables{};  ///< The names of those that every task must get.
+  std::vector<std::string> options{};    ///< The words that the machine or the caller gives the launcher.
+
+  /// Whether `options` has one of these flags.
+  [[nodiscard]] bool has_option(std::initializer_list<std::string_view> flags) const {
+    return std::ranges::any_of(options, [&](std::string_view word) {
+      const bool has_joined_count = word.size() > 2 && word[0] == '-' && detail::is_digits(word.substr(2));
+      return detail::is_one_of(word.substr(0, has_joined_count ? 2 : word.find('=')), flags);
+    });
+  }
+
+  /// `flag` and `count`, or nothing if that is unknown. Throws ValueError if `options` has any of its
+  /// `spellings`.
+  [[nodiscard]] std::string count_option(std::string_view flag, std::optional<std::int64_t> count,
+                                         std::initializer_list<std::string_view> spellings) const {
+    if (!count) return "";
+    if (has_option(spellings)) {
+      throw ValueError(detail::cat(
+          {"the launcher gets ", flag, *count, " from the request, so its own options must leave that out"}));
+    }
+    return detail::cat({" ", flag, *count});
+  }
 };
 
 /// What a launcher needs for one step, as shell code.
 struct LaunchParts {
-  std::string setup{};    ///< Lines that come before the launch line.
-  std::string options{};  ///< Between the launcher and the command.
+  std::string setup{};                     ///< Lines that come before the launch line.
+  std::vector<std::string> assignments{};  ///< `NAME=word`, for the launcher alone.
+  std::string options{};                   ///< Between the launcher and the command.
+  bool reads_host_file = false;            ///< The file is made only if this is set.
 };
 
 /// A program that starts tasks. A machine's own launchers go in ComputerOptions::launchers.
 struct Launcher {
-  std::string program{};  ///< Without a folder. It is chosen when the `launcher` resource starts with this.
+  std::string program{};  ///< Without a folder. It is chosen when the `launcher` resource has this word.
+  std::string kind{};     ///< Its name for `launcher_kind`, if that is not the program's.
 
   /// Throws ValueError for a step that it cannot start as asked.
-  LaunchParts (*write)(const Step& step) = nullptr;
+  LaunchParts (*write)(const Step& step, const Placement& placement) = nullptr;
 
   /// If false, a single task runs without it, unless it was asked for by name.
   bool is_needed_for_one_task = true;
+
+  /// Whether it takes a count that it is not given from the job's directives.
+  bool inherits_counts = false;
+
+  [[nodiscard]] const std::string& name() const { return kind.empty() ? program : kind; }
 };
 
 }  // namespace jobmeta::inline v0_2

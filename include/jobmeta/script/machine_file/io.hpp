@@ -6,6 +6,7 @@
 #include "jobmeta/core/arguments.hpp"
 #include "jobmeta/core/detail/faithful_text.hpp"
 #include "jobmeta/core/detail/file.hpp"
+#include "jobmeta/script/machine_file/detail/machine_search.hpp"
 #include "jobmeta/script/machine_file/machine_reader.hpp"
 #include "jobmeta/script/machine_file/machine_writer.hpp"
 
@@ -20,12 +21,10 @@ template <DocumentReader FrontEnd>
       origin, [&] { return computer_from_document(FrontEnd::parse(detail::padded_copy(text), origin)); });
 }
 
-/// From a machine file, whatever its name ends in.
+/// From a machine file, whatever its name ends in. The files that it extends are read in the same way.
 template <DocumentReader FrontEnd>
 [[nodiscard]] Computer load_computer(const FilePath& path) {
-  const Document document = FrontEnd::parse(detail::read_file(path, limits::machine_file_bytes), path);
-  return detail::within_memory(
-      path, [&] { return computer_from_document(document, path.substr(0, path.rfind('/') + 1)); });
+  return detail::load_machine(path, detail::parse_machine_file<FrontEnd>);
 }
 
 /// A machine file that reloads to the same scripts. Throws ValueError for a Computer that is not all data.

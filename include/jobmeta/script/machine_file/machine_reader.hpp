@@ -2,31 +2,20 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "jobmeta/core/document.hpp"
 #include "jobmeta/script/machine_file/detail/machine_schema.hpp"
+#include "jobmeta/script/machine_file/detail/resource_reader.hpp"
+#include "jobmeta/script/shell/detail/shell_lines.hpp"
 
 namespace jobmeta::inline v0_2 {
 namespace detail {
 
 inline constexpr std::string_view inline_template = "template";  // Its name in messages.
-
-[[noreturn]] inline void fail_without_value(Document::Node node) {
-  node.fail("expected a value, found nothing; in YAML, put text that starts with # in quotes");
-}
-
-/// Runs `read`, and gives a fault in it the place of `node`.
-template <class Read>
-auto at_node(Document::Node node, const Read& read) {
-  try {
-    return read();
-  } catch (const Error& error) {
-    node.fail(error.what(), error.resource());
-  }
-}
 
 /// The same for the machine as a whole. A fault in a template keeps its own file, or is placed at its key.
 template <class Read>
@@ -42,78 +31,24 @@ auto at_machine(const Document& document, const Read& read) {
   }
 }
 
-/// The text of an option; nothing for null. Names and lines may come as a list.
-inline OptionText text_of(Document::Node node, Notation notation) {
-  if (node.is_commented_out()) fail_without_value(node);
-  if (node.is_null()) return std::nullopt;
-  if (notation == Notation::formula && node.kind() == Document::Kind::map) {
-    node.fail("expected a value, found a map; put a formula in quotes, as in \"{mpi * 2}\"");
-  }
-  const bool takes_list = notation == Notation::names || notation == Notation::lines;
-  if (!takes_list || node.kind() != Document::Kind::list) return std::string(node.text());
-  std::string text;
-  for (const Document::Node item : node) {
-    if (item.is_null()) fail_without_value(item);
-    append_item(text, notation == Notation::names ? "," : "\n", item.text());
-  }
-  return text;
-}
-
-/// A resource of `base` with some options changed, or a new one. A single value is its default.
-inline ResourceOptions read_resource(Document::Node node, const ResourceTable& base) {
-  const auto index = base.find(node.key());
-  ResourceOptions resource = index ? base[*index] : ResourceOptions{.name = std::string(node.key())};
-  if (node.is_commented_out()) fail_without_value(node);
-  if (node.is_scalar()) {
-    resource.default_value = at_node(node, [&] { return DynamicValue::parse(node.text()); });
-  } else {
-    for (const Document::Node option : node.map()) {
-      const auto* field = at_node(option, [&] { return &choose("key", option.key(), resource_fields); });
-      const OptionText text = text_of(option, field->notation);
-      try {
-        field->read(resource, text);
-      } catch (const Error& error) {
-        option.fail(error.what(), resource.name);
-      }
-    }
-  }
-  return at_node(node, [&] { return checked_definition(std::move(resource), nullptr, base.use()); });
-}
-
-inline void read_resources(Document::Node map, Computer& computer) {
-  const ResourceTable base = data_of(computer).resources;
-  ResourceTable all = base;
-  ResourceTable given;
-  for (const Document::Node node : map.map()) {
-    if (given.find(node.key())) node.fail("duplicate resource: names match in any letter case");
-    const ResourceOptions resource = read_resource(node, base);
-    given.put(resource);
-    all.put(resource);
-  }
-  for (const Document::Node node : map) {
-    at_node(node, [&] { check_names(all[all.index_of(node.key())], all); });
-  }
-  at_node(map, [&] { computer.define(given.all()); });
-
-  // Beside a built-in or a template, a new resource that nothing reads is most likely a misspelt one.
-  if (base.size() == 0) return;
-  const ResourceSet used = resources_in_use(all);
-  for (const Document::Node node : map) {
-    if (base.find(node.key()) || used.contains(all.index_of(node.key()))) continue;
-    node.fail(cat({base.unknown(node.key()),
-                   " (a new resource needs a flag, a formula that names it, or hidden: true)"}));
-  }
-}
-
-inline ComputerOptions read_options(Document::Node root) {
-  ComputerOptions options;
+/// `options`, changed by the file's keys. Its extra text follows theirs, with the directives of both on top.
+inline ComputerOptions read_options(Document::Node root, ComputerOptions options) {
+  const std::string inherited = options.extra;
   for (const Document::Node node : root) {
-    if (is_one_of(node.key(), {"version", "resources"})) continue;
+    if (is_one_of(node.key(), {"version", "extends", "resources"})) continue;
     const auto* field = std::ranges::find(machine_fields, node.key(), &Field<ComputerOptions>::name);
     if (field == machine_fields.end()) node.fail(unknown_word("key", node.key(), machine_keys()));
     const OptionText text = text_of(node, field->notation);
     if (!text) fail_without_value(node);
     at_node(node, [&] { field->read(options, text); });
+  }
+  if (!inherited.empty() && root.find("extra")) {
+    std::string_view first = inherited;
+    std::string_view second = options.extra;
+    std::string both = take_header(first);
+    both += take_header(second);
+    append_lines(both, first);
+    options.extra = cat({both, second});
   }
   return options;
 }
@@ -135,34 +70,56 @@ inline void check_template_names(const Computer& computer) {
   }
 }
 
+/// Nothing if the file does not say.
+inline std::optional<int> read_version(Document::Node root) {
+  const std::optional<Document::Node> node = root.find("version");
+  if (!node) return std::nullopt;
+  const std::optional<int> version = parse_integer<int>(node->text());
+  if (!version || *version < 1 || *version > machine_file_version) {
+    node->fail_expected(cat({"1 to ", machine_file_version, ", the newest version that this jobmeta reads"}));
+  }
+  return version;
+}
+
+/// The Computer of a machine file, on top of the one that it extends, if any.
+inline Computer read_machine(const Document& document, const std::string& directory, const Computer* parent) {
+  const Document::Node root = document.root();
+  if (root.kind() != Document::Kind::map)
+    root.fail_expected("a map with keys such as scheduler and resources");
+  std::optional<int> version = read_version(root);
+  if (const auto extends = root.find("extends")) {
+    if (parent == nullptr) extends->fail("only a file that load_computer() reads can extend another");
+    for (const char* key : {"scheduler", "template"}) {
+      const auto node = root.find(key);
+      if (node && lowered(node->text()) != parent->options().scheduler)
+        node->fail("this comes from the file that is extended");
+    }
+    version = machine_file_version;
+  }
+
+  ComputerOptions options = read_options(root, parent != nullptr ? parent->options() : ComputerOptions());
+  std::string origin(inline_template);
+  if (options.script_template && is_template_path(*options.script_template)) {
+    origin = (options.script_template->starts_with('/') ? "" : directory) + *options.script_template;
+    options.script_template =
+        at_node(root.at("template"), [&] { return read_file(origin, limits::machine_file_bytes); });
+  }
+  if (const auto name = root.find("scheduler")) {
+    at_node(*name, [&] { choose("scheduler", name->text(), built_in_dialects()); });
+  }
+  Computer computer = at_machine(document, [&] { return Computer(std::move(options), origin); });
+  if (parent != nullptr) at_machine(document, [&] { computer.define(parent->resources()); });
+  if (const auto resources = root.find("resources")) read_resources(*resources, version, computer);
+  at_machine(document, [&] { check_template_names(computer); });
+  return computer;
+}
+
 }  // namespace detail
 
 /// The Computer that a machine file describes. A template's path counts from `directory`. Throws InputError.
 [[nodiscard]] inline Computer computer_from_document(const Document& document,
                                                      const std::string& directory = {}) {
-  const Document::Node root = document.root();
-  if (root.kind() != Document::Kind::map) {
-    root.fail_expected("a map with keys such as scheduler and resources");
-  }
-  if (const auto version = root.find("version");
-      version && version->text() != detail::cat({detail::machine_file_version})) {
-    version->fail_expected(
-        detail::cat({detail::machine_file_version, ", the newest version that this jobmeta reads"}));
-  }
-  ComputerOptions options = detail::read_options(root);
-  std::string origin(detail::inline_template);
-  if (options.script_template && detail::is_template_path(*options.script_template)) {
-    origin = (options.script_template->starts_with('/') ? "" : directory) + *options.script_template;
-    options.script_template = detail::at_node(
-        root.at("template"), [&] { return detail::read_file(origin, limits::machine_file_bytes); });
-  }
-  if (const auto name = root.find("scheduler")) {
-    detail::at_node(*name, [&] { detail::choose("scheduler", name->text(), built_in_dialects()); });
-  }
-  Computer computer = detail::at_machine(document, [&] { return Computer(std::move(options), origin); });
-  if (const auto resources = root.find("resources")) detail::read_resources(*resources, computer);
-  detail::at_machine(document, [&] { detail::check_template_names(computer); });
-  return computer;
+  return detail::read_machine(document, directory, nullptr);
 }
 
 }  // namespace jobmeta::inline v0_2

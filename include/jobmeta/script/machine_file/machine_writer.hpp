@@ -40,10 +40,10 @@ inline void write_resources(const ResourceTable& table, const ResourceTable& bas
   for (std::size_t i = 0; i < table.size(); ++i) {
     ResourceOptions resource = table[i];
     check_names(resource, table);
-    const bool is_new = i >= base.size();
+    const std::optional<std::size_t> in_base = resource.own ? std::nullopt : base.find(resource.name);
     // The reader takes a new resource that nothing uses for a misspelt one, unless it is hidden.
-    if (is_new && base.size() > 0 && !used.contains(i)) resource.hidden = true;
-    write_resource(resource, is_new ? nullptr : &base[i], out);
+    if (!in_base && base.size() > 0 && !used.contains(i)) resource.hidden = true;
+    write_resource(resource, in_base ? &base[*in_base] : nullptr, out);
   }
 }
 

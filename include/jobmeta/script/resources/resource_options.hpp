@@ -20,6 +20,7 @@ enum class Format {
   text,       ///< Never a switch.
   shell,      ///< In a template, a caller's text is quoted as one word.
   raw,        ///< Text goes in unquoted: it is shell code.
+  code,       ///< The text of a default is shell code, and a caller's must be marked with raw().
 };
 
 /// What a template does with a placeholder that has no value.
@@ -47,6 +48,9 @@ struct ResourceOptions {
   bool hidden = false;                  ///< Prints nothing, but still feeds formulas.
   std::optional<EmptyTreatment> empty_treatment{};  ///< By default, a line goes only where that is harmless.
   std::string description{};                        ///< For people.
+
+  /// It is the machine's own, and has nothing to do with the built-in resource of its name.
+  bool own = false;
 };
 
 /// A value for one call: `computer.script({{"mpi", 256}})`. An empty one counts as not given.

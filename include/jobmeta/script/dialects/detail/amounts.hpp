@@ -13,13 +13,15 @@
 // What several dialects read from a Request in the same way. A fault is a Refusal.
 namespace jobmeta::inline v0_2::detail {
 
+inline std::int64_t mebibytes(std::int64_t bytes) { return divide_up(bytes, std::int64_t{limits::mebibyte}); }
+
 /// The memory of each node, rounded up, for a scheduler that has no way to ask for all of it.
 inline std::optional<std::int64_t> mebibytes_per_node(const Request& request) {
   if (!request.memory_per_node) return std::nullopt;
   if (request.memory_per_node->count == 0) {
     throw Refusal("memory_per_node", "there is no way to ask for all of a node's memory");
   }
-  return divide_up(request.memory_per_node->count, std::int64_t{limits::mebibyte});
+  return mebibytes(request.memory_per_node->count);
 }
 
 /// For a resource that the scheduler can express only if the tasks on a node are known.
@@ -29,17 +31,36 @@ inline void require_layout(const Request& request, std::string_view resource) {
   }
 }
 
-/// The one value of a row; none if it is empty.
-inline Option::Values unless_empty(std::string value) {
-  return value.empty() ? Option::Values() : Option::Values{std::move(value)};
+/// The memory of a node that runs so many tasks, in whichever scope it was asked for.
+inline std::optional<std::int64_t> mebibytes_for(const Request& request, std::int64_t tasks) {
+  if (request.memory_per_core)
+    return mebibytes(request.memory_per_core->count * request.cores_per_task * tasks);
+  const std::optional<std::int64_t> of_node = mebibytes_per_node(request);
+  if (of_node) require_layout(request, "memory_per_node");
+  return of_node;
 }
 
-/// The time limit as `HH:MM:SS`.
-inline Option::Values clock_time(const Request& request) {
-  return unless_empty(request.time ? clock_text(request.time->count()) : "");
+/// The same for its GPUs.
+inline std::optional<std::int64_t> gpus_for(const Request& request, std::int64_t tasks) {
+  if (request.asks_gpus_per_node) {
+    require_layout(request, "gpus_per_node");
+    return request.gpus_per_node;
+  }
+  if (request.asks_gpus_per_task) return *request.gpus_per_task * tasks;
+  return std::nullopt;
 }
 
-/// The value of a row that is always written, as its flag alone.
-inline Option::Values always(const Request& /*request*/) { return {""}; }
+/// The sum of such an amount over the job's nodes.
+inline std::optional<std::int64_t> in_all(const Request& request,
+                                          std::optional<std::int64_t> (*amount)(const Request&,
+                                                                                std::int64_t)) {
+  Rational sum;
+  for (const auto [nodes, tasks] : request.node_groups()) {
+    const std::optional<std::int64_t> each = amount(request, tasks);
+    if (!each) return std::nullopt;
+    sum = sum + Rational(*each) * nodes;
+  }
+  return sum.ceil();
+}
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "jobmeta/script/dialects/detail/directive_text.hpp"
+#include "jobmeta/script/dialects/detail/spelling.hpp"
 #include "jobmeta/script/dialects/dialect.hpp"
 #include "jobmeta/script/request/detail/built_in_resources.hpp"
 #include "jobmeta/script/resources/detail/definition.hpp"
@@ -40,7 +41,7 @@ struct OptionValues {
 struct IsAsked {
   const Request& request;
 
-  bool operator()(std::monostate /*layout*/) const { return false; }
+  bool operator()(std::monostate /*none*/) const { return false; }
 
   template <class T>
   bool operator()(T Request::*member) const {
@@ -65,6 +66,11 @@ inline void refuse_unsupported(const Dialect& dialect, const Request& request) {
   if (request.asks_mpi_per_node) require_row(dialect, request, "mpi_per_node");
   if (request.mpi > 1) require_row(dialect, request, "mpi");
   if (request.omp > 1) require_row(dialect, request, "omp");
+  if (request.cores_per_task != request.omp) require_row(dialect, request, "cores_per_task");
+  if (request.asks_gpus_per_node) require_row(dialect, request, "gpus_per_node");
+  if (request.asks_gpus_per_task) require_row(dialect, request, "gpus_per_task");
+  if (request.memory_per_node) require_row(dialect, request, "memory_per_node");
+  if (request.memory_per_core) require_row(dialect, request, "memory_per_core");
   for (const BuiltInResource& resource : built_in_resources) {
     if (std::visit(IsAsked{request}, resource.member)) require_row(dialect, request, resource.name);
   }
@@ -80,8 +86,7 @@ inline void refuse_unsupported(const Dialect& dialect, const Request& request) {
 /// Two directives for one option would leave the scheduler to drop either.
 inline void refuse_second_directive(const Dialect& dialect, const Option& option, const Request& request) {
   for (const Directive& own : request.site_directives) {
-    const std::string_view flag = bare_flag(own.flag);
-    if (option.adds_up || (flag != bare_flag(option.flag) && flag != option.other_flag)) continue;
+    if (option.adds_up || !spells(own, option)) continue;
     throw resource_error(own.resource, cat({"a built-in resource already writes ", dialect.pragma, " ",
                                             trim(option.flag), "; set that one instead"}));
   }
@@ -92,7 +97,8 @@ inline std::vector<Directive> write_options(const Dialect& dialect, const Reques
   refuse_unsupported(dialect, request);
   std::vector<Directive> directives;
   for (const Option& option : dialect.options) {
-    if (request.is_left_to_site(option.resource)) continue;
+    const bool is_for_cores = option.resource == "cores_per_task";
+    if (is_for_cores ? request.leaves_cores_to_site() : request.is_left_to_site(option.resource)) continue;
     Option::Values values = for_resource(option.resource, [&] {
       return std::visit(OptionValues{dialect, request}, option.value);
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,7 @@
 
 #include "jobmeta/core/shell.hpp"
 #include "jobmeta/script/dialects/detail/amounts.hpp"
+#include "jobmeta/script/dialects/detail/row_values.hpp"
 #include "jobmeta/script/dialects/dialect.hpp"
 
 // What PBS Pro and Torque share.
@@ -21,21 +23,30 @@ inline std::string quote(std::string_view text) {
   return out + '"';
 }
 
-/// The layout is one directive, which a site cannot take apart.
-inline void keep_layout_whole(const Request& request) {
-  for (const char* resource : {"mpi", "omp", "nodes", "mpi_per_node"}) {
-    if (request.is_left_to_site(resource)) {
-      throw Refusal(resource, "it is part of a larger directive, so it cannot have a flag or be hidden");
-    }
-  }
+inline void check_path(std::string_view resource, std::string_view path) {
+  if (contains(path, ':')) throw Refusal(resource, "what comes before a colon is taken for a host");
+  if (contains(path, '\t')) throw Refusal(resource, "white space is refused in a path");
 }
 
-inline Option::Values path(std::string_view resource, const std::optional<std::string>& file,
-                           std::string_view refused_blanks) {
-  if (!file) return {};
-  if (contains(*file, ':')) throw Refusal(resource, "what comes before a colon is taken for a host");
-  if (contains_any(*file, refused_blanks)) throw Refusal(resource, "white space is refused in a path");
-  return {quote(*file)};
+using PathCheck = void (*)(std::string_view resource, std::string_view path);
+
+template <PathCheck Check>
+Option::Values output(const Request& request) {
+  if (!request.output) return {};
+  Check("output", *request.output);
+  return {quote(*request.output)};
+}
+
+/// The streams are copied to their files at the end, so one would replace the other unless they are joined.
+template <PathCheck Check>
+Option::Values error(const Request& request) {
+  if (!request.error || has_one_file(request)) return {};
+  Check("error", *request.error);
+  return {quote(*request.error)};
+}
+
+inline Option::Values joined_streams(const Request& request) {
+  return unless_empty(has_one_file(request) ? "oe" : "");
 }
 
 /// `12`, `12[]` or `12[3]`, with or without `.server` and `@server`.
@@ -54,8 +65,26 @@ inline Option::Values shell(const Request& request) { return {quote(request.shel
 /// A job starts in the home directory.
 inline constexpr std::string_view enter_directory = "cd \"$PBS_O_WORKDIR\" || exit 1\n";
 
+inline constexpr std::string_view node_file = "\"$PBS_NODEFILE\"";
+
+/// The hosts of the tasks where a site's way of asking leaves open how often each stands in the node file.
+inline TaskHosts hosts_by_layout(const Request& request) {
+  if (!request.nodes) return {.file = std::string(node_file)};
+  const NodeGroup fuller = request.node_groups().front();
+  const bool is_even = fuller.nodes == request.nodes;
+  return {.lister = hosts_by_count(node_file, fuller.tasks_per_node,
+                                   is_even ? std::nullopt : std::optional(fuller.nodes))};
+}
+
+inline constexpr auto last_options = std::to_array<Option>({
+    {"mail", "-M ", &Request::mail},
+    {"requeue", "-r ", requeue_letter},
+    {"", "-S ", shell},
+});
+
 inline Dialect dialect(std::string name, std::vector<Option> options, ScriptBody (*body)(const Request&),
                        std::string array_index) {
+  options.insert(options.end(), last_options.begin(), last_options.end());
   return {.name = std::move(name),
           .submitter = "qsub",
           .pragma = "#PBS",
@@ -66,8 +95,10 @@ inline Dialect dialect(std::string name, std::vector<Option> options, ScriptBody
           .body = body,
           .quote = quote,
           .splits_at_commas = true,
+          .takes_additions = true,
           .is_job_id = is_job_id,
-          .array_index = std::move(array_index)};
+          .array_index = std::move(array_index),
+          .node_file = std::string(node_file)};
 }
 
 }  // namespace jobmeta::inline v0_2::detail::pbs

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,79 +10,108 @@
 
 #include "jobmeta/core/shell.hpp"
 #include "jobmeta/script/dialects/dialect.hpp"
-#include "jobmeta/script/formula/value.hpp"
-#include "jobmeta/script/launchers/built_in.hpp"
+#include "jobmeta/script/launchers/detail/launcher_choice.hpp"
 #include "jobmeta/script/launchers/launcher.hpp"
-#include "jobmeta/script/shell/detail/shell_code.hpp"
+#include "jobmeta/script/shell/detail/shell_lines.hpp"
 
-// From a step to the lines that run it. Faults are ValueErrors.
+// From a step to the command that runs it. Faults are ValueErrors.
 namespace jobmeta::inline v0_2::detail {
 
-/// One of a machine's `own` launchers, else a built-in one. A program that is neither is taken for an mpirun.
-inline Launcher launcher_for(std::string_view program, std::span<const Launcher> own) {
-  std::vector<Launcher> known = built_in_launchers();
-  known.insert(known.begin(), own.begin(), own.end());
-  const auto found = std::ranges::find(known, program, &Launcher::program);
-  return found != known.end() ? *found : launchers::mpirun();
-}
-
-/// Text is split at spaces, and each word is quoted. Shell code stays as it is.
-inline LauncherChoice read_launcher(const Value& value) {
-  const Command words = command_words(value.text());
-  const auto program =
-      std::ranges::find_if(words, [](const std::string& word) { return !is_assignment(word); });
-  if (program == words.end()) {
-    throw ValueError("expected a program or none, found " +
-                     (words.empty() ? "empty text" : excerpt(value.text())));
-  }
-  if (equal_ignoring_case(value.text(), "none")) return {};
-  const bool has_code = std::ranges::any_of(value.segments(), &Value::Segment::is_code);
-  return {std::string(base_name(*program)),
-          has_code ? std::string(trim(shell_code(value))) : shell_command(words)};
-}
+struct LaunchLine {
+  std::string setup{};        // Whole lines.
+  std::string assignments{};  // They end in a blank or a continued line.
+  std::string command{};
+  bool reads_host_file = false;
+};
 
 /// Starts steps on one machine.
-struct Launch {
-  const Dialect* dialect = nullptr;  // Null if the machine has no known scheduler.
-  std::span<const Launcher> own_launchers{};
+class Launch {
+ public:
+  /// `dialect` is null if the machine has no known scheduler.
+  Launch(const Dialect* dialect, std::span<const Launcher> own)
+      : dialect_(dialect),
+        known_(known_launchers(own)),
+        usual_(read_launcher(dialect != nullptr ? dialect->launcher : "mpirun", known_)) {}
+
   std::optional<LauncherChoice> choice{};
   std::string scheduler_options{};  // For the scheduler's own launcher only.
+  std::string options{};            // The machine's or the caller's, as is the wrapper.
+  std::string wrapper{};
 
-  /// The lines that run the command on all tasks, with each argument unchanged.
-  std::string lines(Step step) const {
+  const std::vector<Launcher>& known() const { return known_; }
+  bool is_usual() const { return !choice || (!choice->code.empty() && choice->kind == usual_.kind); }
+
+  /// Null if it is not known.
+  const Launcher* launcher() const {
+    const auto found = std::ranges::find(known_, choice.value_or(usual_).kind, &Launcher::name);
+    return found == known_.end() ? nullptr : &*found;
+  }
+
+  /// What runs the command on the step's tasks, with each argument unchanged.
+  LaunchLine line(Step step, Placement placement) const {
     const std::string& program = step.command.front();
     if (program.empty() || program.starts_with('-')) {
       throw ValueError(cat({"expected a program to run, found ", excerpt(program)}));
     }
-    const LauncherChoice usual = read_launcher(dialect != nullptr ? dialect->launcher : "mpirun");
-    const LauncherChoice chosen = choice.value_or(needs(usual, step) ? usual : LauncherChoice());
-    if (!scheduler_options.empty() && chosen.program != usual.program) {
+    if (!scheduler_options.empty() && !is_usual()) {
       throw ValueError(cat(
-          {"the option ", trim(scheduler_options), " is for ", usual.code, ", which is not the launcher"}));
+          {"the option ", trim(scheduler_options), " is for ", usual_.code, ", which is not the launcher"}));
     }
-    if (chosen.program.empty()) return shell_command(step.command) + '\n';
+    if (choice ? choice->code.empty() : !is_needed(step, placement)) {
+      return {.command = joined({wrapper, shell_command(step.command)})};
+    }
 
     // To srun and mpirun a lone colon starts another program.
     if (std::ranges::count(step.command, ":") > 0) {
       step.command = {"sh", "-c", "exec " + shell_command(step.command)};
     }
-    const Launcher launcher = launcher_for(chosen.program, own_launchers);
-    const LaunchParts parts = launcher.write != nullptr ? launcher.write(step) : LaunchParts();
-    std::string code;
-    append_lines(code, parts.setup);
-    code += chosen.code;
-    for (const std::string_view options : {trim(parts.options), trim(scheduler_options)}) {
-      if (!options.empty()) append(code, {" ", options});
-    }
-    return cat({code, " ", shell_command(step.command), "\n"});
+    const LauncherChoice chosen = choice.value_or(usual_);
+    placement.options = leading_options(chosen.rest);
+    extend(placement.options, command_words(options));
+    const LaunchParts parts = parts_for(step, placement);
+    LaunchLine line{.reads_host_file = parts.reads_host_file};
+    append_lines(line.setup, parts.setup);
+    for (const std::string& assignment : parts.assignments) line.assignments += assignment + " \\\n";
+    line.command = joined({chosen.code, parts.options, scheduler_options, options, chosen.rest, wrapper,
+                           shell_command(step.command)});
+    return line;
+  }
+
+  /// The same for a script whose directives are its author's, so that only the scheduler knows its hosts.
+  LaunchLine plain_line(const Step& step, const std::vector<std::string>& variables = {}) const {
+    const std::string node_file = dialect_ != nullptr ? dialect_->node_file : "";
+    return line(step, {.host_file = node_file, .is_node_file = true, .variables = variables});
   }
 
  private:
-  bool needs(const LauncherChoice& usual, const Step& step) const {
-    const bool may_be_several =
-        step.tasks ? *step.tasks > 1 : dialect != nullptr && dialect->tells_launcher_the_tasks;
-    return may_be_several || launcher_for(usual.program, own_launchers).is_needed_for_one_task;
+  static std::string joined(std::initializer_list<std::string_view> pieces) {
+    std::string code;
+    for (const std::string_view piece : pieces) {
+      if (!trim(piece).empty()) append_item(code, " ", trim(piece));
+    }
+    return code;
   }
+
+  bool is_needed(const Step& step, const Placement& placement) const {
+    const bool may_be_several =
+        step.mpi ? *step.mpi > 1 : dialect_ != nullptr && dialect_->tells_launcher_the_tasks;
+    const bool may_be_elsewhere =
+        placement.share == Placement::Share::beside && placement.nodes != 1 && !placement.host_file.empty();
+    return may_be_several || may_be_elsewhere || !options.empty() ||
+           (launcher() != nullptr && launcher()->is_needed_for_one_task);
+  }
+
+  LaunchParts parts_for(const Step& step, const Placement& placement) const {
+    if (launcher() != nullptr && launcher()->write != nullptr) return launcher()->write(step, placement);
+    if (placement.share == Placement::Share::whole) return {};
+    throw ValueError(cat({excerpt(choice.value_or(usual_).code),
+                          " cannot be told the counts of a step; say whose options it "
+                          "takes with launcher_kind"}));
+  }
+
+  const Dialect* dialect_;
+  std::vector<Launcher> known_;
+  LauncherChoice usual_;
 };
 
 }  // namespace jobmeta::inline v0_2::detail

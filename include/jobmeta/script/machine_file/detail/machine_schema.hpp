@@ -14,7 +14,7 @@
 // What reading and writing a machine file share.
 namespace jobmeta::inline v0_2::detail {
 
-inline constexpr int machine_file_version = 1;
+inline constexpr int machine_file_version = 2;
 
 template <auto... Path>
 constexpr Field<ComputerOptions> machine_field(std::string_view name, Notation notation = Notation::text) {
@@ -41,7 +41,7 @@ inline constexpr Field<ComputerOptions> timeout_field{
       return OptionText(cat({options.connection.timeout.count(), "s"}));
     }};
 
-/// The keys other than `version` and `resources`. None of them takes null.
+/// The keys other than `version`, `extends` and `resources`. None of them takes null.
 inline constexpr std::array machine_fields{
     machine_field<&ComputerOptions::scheduler>("scheduler"),
     machine_field<&ComputerOptions::submitter>("submitter"),
@@ -63,7 +63,7 @@ inline constexpr std::array machine_fields{
 
 /// All the keys at the top of a machine file.
 inline std::vector<std::string_view> machine_keys() {
-  std::vector<std::string_view> keys{"version", "resources"};
+  std::vector<std::string_view> keys{"version", "extends", "resources"};
   for (const Field<ComputerOptions>& each : machine_fields) keys.push_back(each.name);
   return keys;
 }
@@ -78,7 +78,8 @@ inline ResourceSet resources_in_use(const ResourceTable& table) {
     if (const auto index = table.find(name)) used.insert(*index);
   };
   for (const ResourceOptions& resource : table.all()) {
-    if (!resource.flag.empty() || resource.hidden) use(resource.name);
+    if (!resource.flag.empty() || resource.hidden || resource.name.starts_with(variable_prefix))
+      use(resource.name);
     for_each_reference(resource, [&](const Term& reference) { use(reference.name); });
   }
   return used;

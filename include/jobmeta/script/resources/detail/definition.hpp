@@ -9,6 +9,7 @@
 #include "jobmeta/script/formula/detail/formula_access.hpp"
 #include "jobmeta/script/resources/detail/format.hpp"
 #include "jobmeta/script/resources/detail/limit.hpp"
+#include "jobmeta/script/resources/detail/resource_table.hpp"
 #include "jobmeta/script/resources/resource_options.hpp"
 
 // What is checked when a resource is defined or set. Formulas wait until they are read.
@@ -49,8 +50,10 @@ inline void check_constant(const ResourceOptions& resource, const DynamicValue& 
   if (!formula.is_constant()) return;
   for_resource(resource.name, [&] {
     const Value value = apply_format(resource.format, constant_of(formula), true, use);
-    check_limit(resource, value, Limit::min, constant_of(resource.min));
-    check_limit(resource, value, Limit::max, constant_of(resource.max));
+    for (const Limit limit : {Limit::min, Limit::max}) {
+      const Value bound = constant_of(limit == Limit::min ? resource.min : resource.max);
+      if (!keeps_limit(resource, value, limit, bound)) throw limit_error(resource, value, limit, bound);
+    }
   });
 }
 
@@ -68,9 +71,20 @@ inline void check_constant_limits(const ResourceOptions& resource) {
   if (least && most && std::is_gt(compare(*least, *most))) throw ValueError("min is more than max");
 }
 
+/// Throws ValueError unless `env.NAME` names a variable that a job may set.
+inline void check_variable_name(std::string_view resource) {
+  const std::string_view name = resource.substr(variable_prefix.size());
+  if (name.empty() || is_digit(name[0]) || !is_alphanumeric_or(name, "_")) {
+    throw ValueError(cat({"expected a variable's name of letters, digits and _, found ", excerpt(resource)}));
+  }
+  if (name == "OMP_NUM_THREADS") throw resource_error(resource, "set omp instead");
+}
+
 /// `resource`, checked, with formulas that no longer belong to `owner`. Throws ValueError.
 inline ResourceOptions checked_definition(ResourceOptions resource, const Owner& owner, Use use) {
-  if (resource.name.empty() || leading_name(resource.name) != resource.name) {
+  if (resource.name.starts_with(variable_prefix)) {
+    check_variable_name(resource.name);
+  } else if (resource.name.empty() || leading_name(resource.name) != resource.name) {
     throw ValueError(
         cat({"expected a resource name of letters, digits and _, found ", excerpt(resource.name)}));
   }

@@ -34,8 +34,16 @@ class Evaluation {
 
   const ResourceTable& table() const { return *table_; }
 
-  /// Gives a resource the value to take if its formula gives none. Call it before any value is read.
-  void set_fallback(std::size_t index, Value value) { slots_[index].value = std::move(value); }
+  /// Gives a resource the value to take if its formula gives none. Those that have read it keep their values.
+  void set_fallback(std::size_t index, Value value) {
+    slots_[index].value = std::move(value);
+    slots_[index].is_resolved = false;
+  }
+
+  /// Call it before any value is read.
+  void drop_default(std::size_t index) {
+    if (!is_given(index)) slots_[index].formula = nullptr;
+  }
 
   /// Whether the caller set it, for this call or on the Computer.
   bool is_given(std::size_t index) const { return slots_[index].is_given; }
@@ -52,8 +60,11 @@ class Evaluation {
   }
 
   /// A formula's exact value.
-  Value evaluate(const DynamicValue& formula) {
-    return formula.empty() ? Value() : evaluate(*term_of(formula), {});
+  Value evaluate(const DynamicValue& formula) { return evaluate(term_of(formula), false); }
+
+  /// The same for a `formula` that may be null. Its own text may be its author's shell code.
+  Value evaluate(const Term* formula, bool text_is_code) {
+    return formula == nullptr ? Value() : evaluate(*formula, {.text_is_code = text_is_code});
   }
 
  private:
@@ -84,7 +95,7 @@ class Evaluation {
       const std::size_t other = table_->index_of(name);
       const bool is_mutual = std::ranges::any_of((*table_)[other].replaces, is_this);
       const bool stands_in = is_given(index) || (!resource.default_value.empty() && !is_mutual);
-      if (stands_in && !is_given(other)) slots_[other].formula = nullptr;
+      if (stands_in) drop_default(other);
     }
   }
 
@@ -103,7 +114,8 @@ class Evaluation {
 
   void resolve(const ResourceOptions& resource, Slot& slot, Use use, const Context& outer) {
     const Trail trail(outer.trail, resource);
-    const Context context{&trail, outer.depth, !slot.is_given && table_->use() == Use::job_template};
+    const bool takes_code = table_->use() == Use::job_template || resource.format == Format::code;
+    const Context context{&trail, outer.depth, !slot.is_given && takes_code};
     for_resource(resource.name, [&] {
       Value exact = slot.formula == nullptr ? Value() : evaluate(*slot.formula, context);
       if (!exact.has_value()) exact = slot.value;
@@ -111,11 +123,26 @@ class Evaluation {
       const bool is_constant = slot.formula != nullptr && slot.formula->op == Op::constant;
       slot.value = apply_format(resource.format, std::move(exact), is_constant, use);
       if (const Term* min = term_of(resource.min))
-        check_limit(resource, slot.value, Limit::min, evaluate(*min, context));
+        check_limit(resource, slot.value, Limit::min, *min, context);
       if (const Term* max = term_of(resource.max))
-        check_limit(resource, slot.value, Limit::max, evaluate(*max, context));
+        check_limit(resource, slot.value, Limit::max, *max, context);
     });
     slot.is_resolved = true;
+  }
+
+  void check_limit(const ResourceOptions& resource, const Value& checked, Limit limit, const Term& formula,
+                   const Context& context) {
+    const Value bound = evaluate(formula, context);
+    if (keeps_limit(resource, checked, limit, bound)) return;
+    std::vector<std::string> inputs;
+    for_each_reference(&formula, [&](const Term& reference) {
+      const std::optional<std::size_t> index =
+          reference.op == Op::name ? table_->find(reference.name) : std::nullopt;
+      if (!index || !slots_[*index].value.has_value()) return;
+      const std::string input = cat({reference.name, "=", slots_[*index].value.text()});
+      if (std::ranges::count(inputs, input) == 0) inputs.push_back(input);
+    });
+    throw limit_error(resource, checked, limit, bound, inputs.empty() ? "" : " with " + join(inputs, ", "));
   }
 
   Value evaluate(const Term& term, const Context& outer) {

@@ -90,7 +90,8 @@ inline Value apply_format(Format format, Value value, bool is_constant, Use use)
     case Format::raw: return value.is_number() ? plain_number(value, is_constant, use) : raw(value.text());
     case Format::automatic:
     case Format::text:
-    case Format::shell: break;
+    case Format::shell:
+    case Format::code: break;
   }
   if (value.is_number()) return plain_number(value, is_constant, use);
   return value;

@@ -26,19 +26,29 @@ inline std::partial_ordering compare_with(Format format, const Value& value, con
   }
 }
 
-/// Throws ValueError unless a formatted `value` keeps to `limit_value`.
-inline void check_limit(const ResourceOptions& resource, const Value& value, Limit limit,
+inline bool asks_for_all(const ResourceOptions& resource, const Value& value) {
+  return resource.format == Format::size && value.number() == 0;
+}
+
+/// Whether a formatted `value` keeps to `limit_value`.
+inline bool keeps_limit(const ResourceOptions& resource, const Value& value, Limit limit,
                         const Value& limit_value) {
-  if (!limit_value.has_value()) return;
+  if (!limit_value.has_value()) return true;
   const Quantity bound = read_number(resource.format, limit_value);
-  const bool is_all = resource.format == Format::size && value.number() == 0;
-  const std::partial_ordering order =
-      is_all ? std::partial_ordering::greater : compare_with(resource.format, value, bound);
-  if (limit == Limit::min ? std::is_gteq(order) : std::is_lteq(order)) return;
-  throw ValueError(cat({value.text(), is_all ? " (all)" : "", " for ", resource.name,
-                        limit == Limit::min ? " is less than minimum value " : " is more than maximum value ",
-                        Value(bound).text()}),
-                   {.resource = resource.name});
+  const std::partial_ordering order = asks_for_all(resource, value)
+                                          ? std::partial_ordering::greater
+                                          : compare_with(resource.format, value, bound);
+  return limit == Limit::min ? std::is_gteq(order) : std::is_lteq(order);
+}
+
+/// The error for a `value` that does not. `condition` tells what the limit depends on.
+inline ValueError limit_error(const ResourceOptions& resource, const Value& value, Limit limit,
+                              const Value& limit_value, std::string_view condition = {}) {
+  return ValueError(
+      cat({value.text(), asks_for_all(resource, value) ? " (all)" : "", " for ", resource.name,
+           limit == Limit::min ? " is less than minimum value " : " is more than maximum value ",
+           Value(read_number(resource.format, limit_value)).text(), condition}),
+      {.resource = resource.name});
 }
 
 }  // namespace jobmeta::inline v0_2::detail

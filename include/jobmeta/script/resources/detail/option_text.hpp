@@ -15,7 +15,7 @@
 namespace jobmeta::inline v0_2 {
 namespace detail {
 
-inline constexpr std::array<Named<Format>, 9> format_words{{
+inline constexpr std::array<Named<Format>, 10> format_words{{
     {"auto", Format::automatic},
     {"int", Format::integer},
     {"float", Format::floating},
@@ -25,6 +25,7 @@ inline constexpr std::array<Named<Format>, 9> format_words{{
     {"text", Format::text},
     {"shell", Format::shell},
     {"raw", Format::raw},
+    {"code", Format::code},
 }};
 
 inline constexpr std::array<Named<EmptyTreatment>, 3> empty_treatment_words{
@@ -137,6 +138,7 @@ inline constexpr std::array resource_fields{
     resource_field<&ResourceOptions::replaces>("replaces", Notation::names),
     resource_field<&ResourceOptions::hidden>("hidden", Notation::boolean),
     resource_field<&ResourceOptions::empty_treatment>("empty_treatment"),
+    resource_field<&ResourceOptions::own>("own", Notation::boolean),
 };
 
 }  // namespace detail

@@ -50,6 +50,19 @@ inline std::string shell_code(const Value& value) {
   return code;
 }
 
+/// A value as one word: text is quoted, and shell code stays as it is.
+inline std::string shell_word(const Value& value) {
+  if (std::ranges::none_of(value.segments(), &Value::Segment::is_code)) return shell_quote(value.text());
+  const std::string code = shell_code(value);
+  const ShellOutline outline =
+      ShellParser::outline(cat({": ", code, " ", std::string_view(&unknown_text, 1)}));
+  if (outline.commands.front().words.size() != 3 ||
+      outline.commands.front().span.end != outline.text.size()) {
+    throw ValueError(cat({"expected shell code that is one word, found ", excerpt(code)}));
+  }
+  return code;
+}
+
 /// Whether a script runs anything beyond setting itself up.
 inline bool does_work(const ShellOutline& outline) {
   return std::ranges::any_of(outline.commands, [&](const SimpleCommand& command) {

@@ -61,9 +61,9 @@ class CommandPlacement {
     const bool follows_exec =
         outline_.at(program) == "exec" && around->words.size() > 1 && around->words[1].begin == offset;
     if (program.begin != offset && !follows_exec) return shell_command(command_);
-    std::string lines = launch_.lines({.command = command_});
-    lines.pop_back();
-    return lines;
+    const LaunchLine line = launch_.plain_line({.command = command_});
+    const bool needs_env = follows_exec && !line.assignments.empty();
+    return cat({line.setup, needs_env ? "env " : "", line.assignments, line.command});
   }
 
  private:

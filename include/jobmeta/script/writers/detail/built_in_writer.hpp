@@ -12,41 +12,18 @@
 #include "jobmeta/script/detail/computer_data.hpp"
 #include "jobmeta/script/detail/extra_text.hpp"
 #include "jobmeta/script/dialects/detail/option_writer.hpp"
-#include "jobmeta/script/launchers/detail/launch_lines.hpp"
+#include "jobmeta/script/request/detail/scopes.hpp"
+#include "jobmeta/script/request/detail/step_plan.hpp"
+#include "jobmeta/script/resources/detail/dropped_values.hpp"
+#include "jobmeta/script/writers/detail/request_script.hpp"
+#include "jobmeta/script/writers/detail/setup_reader.hpp"
+
 #include "jobmeta/script/request/detail/layout.hpp"
 #include "jobmeta/script/resources/detail/requirements.hpp"
 #include "jobmeta/script/shell/detail/shell_code.hpp"
 #include "jobmeta/script/writers/detail/request_reader.hpp"
 
 namespace jobmeta::inline v0_2::detail {
-
-/// The script for a Request.
-inline std::string write_request(const ComputerData& computer, const Request& request, std::string_view extra,
-                                 const Command& command) {
-  const Dialect& dialect = *computer.dialect;
-  const std::vector<Directive> directives = write_options(dialect, request);
-  const ScriptBody body = dialect.body != nullptr ? dialect.body(request) : ScriptBody();
-
-  std::string out;
-  out.reserve(usual_script_bytes);
-  append_lines(out, computer.options.shebang);
-  for (const Directive& directive : directives)
-    append(out, {computer.options.pragma, " ", directive.flag, directive.value, "\n"});
-  out += take_header(extra);  // Directives end at the first command, so these stay above ours.
-  append_lines(out, body.setup);
-  if (request.is_array && !dialect.array_index.empty()) {
-    append(out, {"export JOBMETA_ARRAY_INDEX=$", dialect.array_index, "\n"});
-  }
-  append(out, {"export OMP_NUM_THREADS=", request.omp, "\n"});
-  append_lines(out, extra);
-  if (!command.empty()) {
-    const Launch launch{&dialect, computer.options.launchers, request.launcher, body.launcher_options};
-    out += launch.lines({command, request.mpi, request.omp, request.nodes, body.host_lister});
-    append_lines(out, body.after_command);
-  }
-  append_lines(out, body.ending);
-  return out;
-}
 
 /// One call on a machine that starts from a dialect: the settings become a Request, which the dialect writes.
 class BuiltInWriter {
@@ -55,44 +32,69 @@ class BuiltInWriter {
   // layout is solved from a first reading, and formulas and limits see its counts in a second.
   BuiltInWriter(const ComputerData& computer, const Call& call)
       : computer_(computer),
+        call_(call),
         extra_(call.extra ? *call.extra : computer.options.extra),
         values_(computer.resources, call.given) {
     Evaluation asked(computer.resources, call.given);
+    drop_rival_defaults(asked);
+    drop_rival_defaults(values_);
     const Request first = solve_layout(asked);
     offer_layout(first, asked.value("mpi").has_value());
     layout_ = solve_layout(values_);  // A formula may have a value only now.
     layout_.asks_nodes = first.asks_nodes;
     layout_.asks_mpi_per_node = first.asks_mpi_per_node;
+    solve_gpus(values_, layout_);
+    solve_memory(values_, layout_);
   }
 
   Evaluation& values() { return values_; }
   Requirements requirements() { return Requirements(values_, assumed_); }
-  bool runs_something() const { return does_work(ShellParser::outline(std::string(extra_))); }
+  bool runs_something() {
+    Request setup;
+    SetupReader(computer_, call_, values_).read(setup);
+    return does_work(ShellParser::outline(cat({extra_, "\n", setup.before, setup.after})));
+  }
 
   /// Throws for what the dialect would refuse.
-  Request request() {
-    Request resolved = resolve();
-    explaining_refusals([&] { return write_request(computer_, resolved, "", {}); });
+  Request request(const Steps& steps) {
+    Request resolved = resolve(steps);
+    explaining_refusals([&] { return write_request(computer_, resolved, ""); });
     return resolved;
   }
 
   std::string script(const Command& command) {
-    const Request resolved = resolve();
-    check_extra(computer_, extra_, command);
-    return explaining_refusals([&] { return write_request(computer_, resolved, extra_, command); });
+    return script(command.empty() ? Steps() : Steps{{.command = command}});
+  }
+
+  std::string script(const Steps& steps) {
+    const Request resolved = resolve(steps);
+    check_extra(computer_, extra_, !steps.empty() || !resolved.before.empty() || !resolved.after.empty());
+    return explaining_refusals([&] { return write_request(computer_, resolved, extra_); });
   }
 
  private:
-  Request resolve() {
+  Request resolve(const Steps& steps) {
     requirements().check();
     values_.check_all();
-    return explaining_refusals([&] { return read_request(computer_, values_, layout_); });
+    refuse_dropped_values(values_, [&](std::size_t index) { return is_written(computer_.resources[index]); });
+    Request request = explaining_refusals([&] { return read_request(computer_, values_, layout_); });
+    SetupReader(computer_, call_, values_).read(request);
+    add_steps(request, steps);
+    return request;
+  }
+
+  /// Whether a resource's own value goes into the script. The launcher gets even a layout that is hidden.
+  bool is_written(const ResourceOptions& resource) const {
+    if (resource.hidden)
+      return is_one_of(resource.name, {"mpi", "omp", "nodes", "mpi_per_node", "cores_per_node"});
+    return !resource.flag.empty() || is_in_version_1(resource.name) || computer_.yields(resource.name) ||
+           computer_.is_variable(resource.name);
   }
 
   // It takes two counts to fix a layout. With fewer, those that were not asked for are only assumed.
   void offer_layout(const Request& layout, bool asks_mpi) {
     const std::array known{asks_mpi, layout.asks_nodes, layout.asks_mpi_per_node,
-                           layout.cores_per_node.has_value()};
+                           tasks_that_fit(layout).has_value()};
     const bool is_fixed = std::ranges::count(known, true) >= 2;
     const auto offer = [&](std::string_view name, std::optional<std::int64_t> count, bool is_asked) {
       const std::size_t index = computer_.resources.index_of(name);
@@ -119,6 +121,7 @@ class BuiltInWriter {
   }
 
   const ComputerData& computer_;
+  const Call& call_;
   std::string_view extra_;
   Evaluation values_;
   ResourceSet assumed_;

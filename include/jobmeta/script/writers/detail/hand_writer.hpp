@@ -10,9 +10,9 @@
 #include "jobmeta/script/directives.hpp"
 #include "jobmeta/script/launchers/detail/launch_lines.hpp"
 #include "jobmeta/script/request/detail/layout.hpp"
+#include "jobmeta/script/resources/detail/dropped_values.hpp"
 #include "jobmeta/script/resources/detail/requirements.hpp"
 #include "jobmeta/script/shell/detail/shell_code.hpp"
-#include "jobmeta/script/writers/detail/request_reader.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -32,7 +32,7 @@ class HandWriter {
   std::string script(const Command& command) {
     requirements().check();
     values_.check_all();
-    check_extra(computer_, extra_, command);
+    check_extra(computer_, extra_, !command.empty());
     std::string out;
     out.reserve(usual_script_bytes);
     append_lines(out, computer_.options.shebang);
@@ -51,6 +51,11 @@ class HandWriter {
 
  private:
   void append_flag_lines(std::string& out) {
+    refuse_dropped_values(values_, [&](std::size_t index) {
+      const ResourceOptions& resource = computer_.resources[index];
+      return (!resource.flag.empty() && !resource.hidden) ||
+             is_one_of(resource.name, {"mpi", "omp", "launcher"});
+    });
     for (std::size_t i = 0; i < computer_.resources.size(); ++i) {
       const auto directive = flag_directive(computer_, values_, i);
       if (!directive) continue;
@@ -72,13 +77,22 @@ class HandWriter {
     const Dialect* dialect = computer_.dialect.get();
     const bool asks_scheduler = dialect != nullptr && dialect->tells_launcher_the_tasks;
     const Step step{.command = command,
-                    .tasks = asks_scheduler ? std::nullopt : count_of(values_, "mpi"),
+                    .mpi = asks_scheduler ? std::nullopt : count_of(values_, "mpi"),
                     .cores_per_task = count_of(values_, "omp")};
     std::string_view extra = extra_;
     out += take_header(extra);
+    if (dialect != nullptr) append_lines(out, dialect->launch_setup);
     if (step.cores_per_task) append(out, {"export OMP_NUM_THREADS=", *step.cores_per_task, "\n"});
     append_lines(out, extra);
-    out += Launch{dialect, computer_.options.launchers, launcher_of(values_)}.lines(step);
+
+    Launch launch(dialect, computer_.options.launchers);
+    if (const auto index = computer_.resources.find("launcher"); index && values_.value(*index).has_value()) {
+      launch.choice =
+          for_resource("launcher", [&] { return read_launcher(values_.value(*index), launch.known()); });
+    }
+    const LaunchLine line =
+        step.cores_per_task ? launch.plain_line(step, {"OMP_NUM_THREADS"}) : launch.plain_line(step);
+    append(out, {line.setup, line.assignments, line.command, "\n"});
   }
 
   const ComputerData& computer_;

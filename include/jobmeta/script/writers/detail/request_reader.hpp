@@ -11,7 +11,7 @@
 
 #include "jobmeta/script/detail/computer_data.hpp"
 #include "jobmeta/script/detail/flag_directive.hpp"
-#include "jobmeta/script/launchers/detail/launch_lines.hpp"
+
 #include "jobmeta/script/request/detail/built_in_resources.hpp"
 #include "jobmeta/script/request/detail/layout.hpp"
 #include "jobmeta/script/request/request.hpp"
@@ -40,14 +40,10 @@ struct RequestSetter {
   void operator()(std::vector<Dependency> Request::*member) const {
     request.*member = Dependency::parse(one_line_of(value));
   }
-  void operator()(std::optional<Bytes> Request::*member) const {
-    request.*member = Bytes{read_size(value).amount.ceil()};
+  void operator()(std::optional<bool> Request::*member) const { request.*member = value.truth(); }
+  void operator()(std::optional<MailEvents> Request::*member) const {
+    request.*member = MailEvents::parse(value.text());
   }
-
-  void operator()(std::optional<std::int64_t> Request::*member) const {
-    if (const std::int64_t count = read_count(value, 0); count > 0) request.*member = count;
-  }
-
   void operator()(std::optional<std::chrono::seconds> Request::*member) const {
     const std::int64_t seconds = read_time(value).amount.ceil();
     if (seconds < 1 || seconds > largest_count) {
@@ -71,25 +67,50 @@ inline Command shell_of(std::string_view shebang) {
   return words.empty() ? Request().shell : words;
 }
 
-/// The launcher that a resource of that name asks for, if there is one.
-inline std::optional<LauncherChoice> launcher_of(Evaluation& values) {
-  const std::optional<std::size_t> index = values.table().find("launcher");
-  if (!index || !values.value(*index).has_value()) return std::nullopt;
-  return for_resource("launcher", [&] { return read_launcher(values.value(*index)); });
-}
-
 /// No scheduler expands ~ in a directive the way a shell does.
 inline void refuse_tilde(std::string_view resource, const std::optional<std::string>& path) {
   if (path && path->starts_with('~')) throw Refusal(resource, "~ is not expanded here; write the path out");
 }
 
-/// Completes a `request` that has its layout.
+/// Sorts the resources that have flags into directives of their own and additions to the dialect's.
+inline void read_site_directives(const ComputerData& computer, Evaluation& values, Request& request) {
+  const ResourceTable& table = computer.resources;
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    const auto line = flag_directive(computer, values, i);
+    if (!line) continue;
+    if (computer.dialect->takes_additions && line->flag.starts_with(':')) {
+      request.additions.push_back({table[i].name, std::string(line->flag), line->value});
+    } else {
+      request.site_directives.push_back(
+          {table[i].name, cat({line->tag, line->flag, line->separator}), line->value});
+    }
+  }
+}
+
+/// Settles what means nothing without another resource. A machine's default for it then goes, but a caller's
+/// value is an error.
+inline void settle_companions(Evaluation& values, Request& request) {
+  const auto is_given = [&](std::string_view name) { return values.is_given(values.table().index_of(name)); };
+  if (request.gpu_type && !request.gpus_per_node && !request.gpus_per_task) {
+    if (is_given("gpu_type")) throw resource_error("gpu_type", "it needs gpus_per_node or gpus_per_task");
+    request.gpu_type.reset();
+  }
+  if (request.mail && !request.mail_on && !request.is_left_to_site("mail_on")) {
+    request.mail_on = {.end = true, .fail = true};
+  }
+  if (request.warning && request.time && request.warning >= request.time) {
+    throw resource_error("warning", "it must be shorter than the time limit");
+  }
+}
+
+/// Completes a `request` that has its layout, apart from the job's set-up.
 inline Request read_request(const ComputerData& computer, Evaluation& values, Request request) {
   const ResourceTable& table = computer.resources;
   const auto read = [&](std::string_view name, const auto& take) {
-    const std::size_t index = table.index_of(name);
-    const Value& value = values.value(index);
-    if (!table[index].flag.empty() || table[index].hidden) {
+    const std::optional<std::size_t> index = table.find_built_in(name);
+    if (!index) return;
+    const Value& value = values.value(*index);
+    if (is_left_to_site(table[*index])) {
       request.left_to_site.emplace_back(name);
     } else if (value.has_value()) {
       for_resource(name, [&] { take(value); });
@@ -100,6 +121,9 @@ inline Request read_request(const ComputerData& computer, Evaluation& values, Re
       std::visit(RequestSetter{request, value}, resource.member);
     });
   }
+  if (!request.is_left_to_site("warning")) {
+    read("warning", [&](const Value& value) { RequestSetter{request, value}(&Request::warning); });
+  }
   for (const ResourceOptions& resource : computer.dialect->resources) {
     read(resource.name, [&](const Value& value) {
       const bool is_given = values.is_given(table.index_of(resource.name));
@@ -109,14 +133,10 @@ inline Request read_request(const ComputerData& computer, Evaluation& values, Re
   refuse_tilde("output", request.output);
   refuse_tilde("error", request.error);
 
-  for (std::size_t i = 0; i < table.size(); ++i) {
-    if (const auto line = flag_directive(computer, values, i)) {
-      request.site_directives.push_back(
-          {table[i].name, cat({line->tag, line->flag, line->separator}), line->value});
-    }
-  }
+  settle_companions(values, request);
+  read_site_directives(computer, values, request);
   request.is_array = values.value("array").has_value();
-  request.launcher = launcher_of(values);
+
   request.shell = shell_of(computer.options.shebang);
   return request;
 }

@@ -63,7 +63,7 @@ class TemplateWriter {
     values_.check_all();
     TemplateRenderer renderer(template_, lines, values_, computer_.dialect.get());
     if (command.empty()) return renderer.without_command();
-    return renderer.with_command({computer_.dialect.get(), computer_.options.launchers}, command);
+    return renderer.with_command(Launch(computer_.dialect.get(), computer_.options.launchers), command);
   }
 
  private:
