@@ -71,7 +71,7 @@ TEST_CASE("the command says what a template needs, and takes a launcher as code"
   CHECK(
       cli(R"(printf 'module load #m#\ncd #dir#\n' >t; jobmeta resources ./t | tr -s ' ' | tail -2)").output ==
       "m - - - no auto\ndir - - - yes auto\n");
-  CHECK_HAS(cli("jobmeta script slurm mpi=2 --raw 'launcher=$RUN -v' -- ./a").output, "\n$RUN -v -n 2 ./a\n");
+  CHECK_HAS(cli("jobmeta script slurm mpi=2 --raw 'launcher=$RUN -v' -- ./a").output, "\n$RUN -v ./a\n");
   check_refused("cp machine.yaml site; jobmeta script site", 1, "must end in .yaml, .yml or .json");
 }
 

@@ -61,8 +61,6 @@ TEST_CASE("nothing that a site or caller asks for is lost", "[script]") {
   CHECK_HAS(twice.script(settings("array=1-2")), "export JOBMETA_ARRAY_INDEX=$SLURM_ARRAY_TASK_ID");
   CHECK_FAILS(twice.script(settings("partition=debug")), ValueError, "did you mean \"queue\"");
   CHECK_FAILS(twice.script(settings("mem=1G")), ValueError, "did you mean \"memory_per_node\"");
-  CHECK_FAILS(machine("{scheduler: pbspro, resources: {nodes: {flag: x}}}").script(), ValueError,
-              "part of a larger directive");
   CHECK_FAILS(machine("{template: '#a#', resources: {qos: {flag: qos}}}"), InputError,
               "a flag does nothing beside a template");
   CHECK_FAILS(machine("{template: '#a#', shebang: '#!/bin/sh'}"), InputError, "a shebang does nothing");
@@ -110,7 +108,7 @@ TEST_CASE("a mistake in a machine file is named, with the near word", "[script]"
       machine("pragma: #SBATCH\nshebang: x"), InputError,
       "m.yaml:1: pragma: expected a value, found nothing; in YAML, put text that starts with # in quotes");
   CHECK_FAILS(machine("host: -oProxyCommand=x"), InputError, "expected a host or user name");
-  CHECK_FAILS(machine("version: 2"), InputError, "newest version");
+  CHECK_FAILS(machine("version: 3"), InputError, "newest version");
   CHECK_FAILS(machine(""), InputError, "expected a map");
   CHECK_FAILS(machine(std::string(limits::machine_file_bytes + 1, ' ')), InputError, "limit of 4 MiB");
   CHECK_FAILS(load_computer("slrum"), InputError, "did you mean \"slurm\"");

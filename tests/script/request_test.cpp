@@ -62,8 +62,8 @@ Dialect own_dialect() {
 }
 
 TEST_CASE("a program brings its own dialect and launcher", "[script]") {
-  const auto write = [](const Step& step) {
-    return LaunchParts{.options = cat({" --ranks ", step.tasks.value()})};
+  const auto write = [](const Step& step, const Placement& /*placement*/) {
+    return LaunchParts{.options = cat({" --ranks ", step.mpi.value()})};
   };
   const Computer own({.dialect = own_dialect(), .launchers = {{.program = "ownrun", .write = +write}}});
   CHECK(own.script({{"mpi", 4}, {"time", 1h}, {"queue", "a b"}, {"rack", 7}}, {"./a"}) ==
@@ -116,7 +116,9 @@ TEST_CASE("an own dialect reads its own resources, and its code needs no spaces 
     return ScriptBody{.setup = "use " + request.dialect_value("fabric").value().text,
                       .launcher_options = "-b"};
   };
-  const auto write = [](const Step& /*step*/) { return LaunchParts{.setup = "warm_up", .options = "-a"}; };
+  const auto write = [](const Step& /*step*/, const Placement& /*placement*/) {
+    return LaunchParts{.setup = "warm_up", .options = "-a"};
+  };
   const Computer own({.dialect = dialect, .launchers = {{.program = "ownrun", .write = +write}}});
   CHECK(own.script({{"fabric", "fast"}}, {"./a"}) ==
         "#!/bin/bash\n#OWN --ranks=1\nuse fast\nexport OMP_NUM_THREADS=1\nwarm_up\nownrun -v -a -b ./a\n");

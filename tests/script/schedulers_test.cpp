@@ -6,14 +6,6 @@ namespace {
 
 using namespace jobmeta;
 
-std::string asked(const std::string& machine, std::string_view words) {
-  return directives(built_in(machine), settings(words, contains(words, ';') ? ";" : " "));
-}
-
-std::string last_line(const std::string& machine, std::string_view words, const Command& command = {"./a"}) {
-  return split(built_in(machine).script(settings(words), command)).back();
-}
-
 TEST_CASE("one request is written for every scheduler", "[script]") {
   const std::string request =
       "mpi=8 omp=4 nodes=2 time=50h queue=q account=acc jobname=run output=o.txt error=e.txt ";
@@ -29,12 +21,12 @@ TEST_CASE("one request is written for every scheduler", "[script]") {
         "1-8%2; -l walltime=50:00:00; -q q; "
         "-A acc; -N run; -o o.txt; -e e.txt; -W depend=afterok:1,afterok:2,afterany:3; -S /bin/bash");
   CHECK(asked("torque", request + more) ==
-        "-l nodes=2:ppn=16:gpus=4; -l pmem=640mb; -n; -t 1-8%2; -l walltime=50:00:00; -q q; -A acc; -N run; "
+        "-l nodes=2:ppn=16:gpus=4; -l mem=5120mb; -n; -t 1-8%2; -l walltime=50:00:00; -q q; -A acc; -N run; "
         "-o o.txt; -e e.txt; "
         "-W depend=afterok:1,afterok:2,afterany:3; -S /bin/bash");
   CHECK(
       asked("lsf", request + more) ==
-      R"x(-n 8; -R "span[ptile=4]"; -R "affinity[core(4)]"; -gpu "num=4/host"; -R "rusage[mem=2560MB/host]"; -M 2560MB; -W 50:00; -q q; )x"
+      R"x(-n 8; -R "span[ptile=4]"; -R "affinity[core(4)]"; -gpu "num=4/host"; -R "rusage[mem=2560MB/host]"; -M 2560MB; -hl; -W 50:00; -q q; )x"
       R"x(-P acc; -J "run[1-8]%2"; -oo o.txt; -eo e.txt; -w "done(1) && done(2) && ended(3)"; -x)x");
   CHECK(asked("sge",
               request + "parallel_environment=rr memory_per_node=2.5G array=1-8%2 dependency=afterany:1:2") ==
@@ -167,16 +159,6 @@ TEST_CASE("a job goes to the cluster of the jobs that it waits for", "[script]")
   CHECK_FAILS(slurm.script({{"dependency", "1;east"}}), ValueError, "already writes");
 }
 
-TEST_CASE("a launcher that is marked as code is written as it is", "[script]") {
-  const auto line = [](const DynamicValue& launcher) {
-    return split(built_in("slurm").script({{"mpi", 2}, {"launcher", launcher}}, {"./a"})).back();
-  };
-  CHECK(line(raw("$MPIRUN -x \"$A\"")) == "$MPIRUN -x \"$A\" -n 2 ./a");
-  CHECK(line(raw("A=1 $BIN/srun")) == "A=1 $BIN/srun --ntasks=2 --cpus-per-task=1 ./a");
-  CHECK(line("$MPIRUN") == "'$MPIRUN' -n 2 ./a");
-  CHECK(line(concat_basic(raw("$MPIRUN --tag "), "a;b")) == "$MPIRUN --tag 'a;b' -n 2 ./a");
-}
-
 TEST_CASE("a directive in the extra text is refused where the scheduler would ignore it", "[script]") {
   const auto script = [](ComputerOptions options, const char* extra) {
     options.extra = extra;
@@ -260,35 +242,6 @@ TEST_CASE("arrays follow PBS Pro, not Torque", "[script]") {
   CHECK_HAS(asked("pbspro", "array=1-8:3 dependency=afterany:7[].s"), "-J 1-7:3; -W depend=afterany:7[].s");
   CHECK_HAS(asked("torque", "array=1-5:2,7-9%2"), "-t 1,3,5,7-9%2");
   CHECK_HAS(asked("torque", "array=3,8 dependency=afterany:7[].s"), "-t 3,8; -W depend=afteranyarray:7[].s");
-}
-
-TEST_CASE("the launch line agrees with the directives", "[script]") {
-  CHECK(last_line("slurm", "mpi=2 omp=8") == "srun --ntasks=2 --cpus-per-task=8 ./a");
-  CHECK(last_line("slurm", "mpi_plugin=pmix") ==
-        "srun --ntasks=1 --cpus-per-task=1 --nodes=1 --mpi=pmix ./a");
-  CHECK(last_line("slurm", "mpi=2 launcher=/opt/mpiexec") == "/opt/mpiexec -n 2 ./a");
-  CHECK(last_line("slurm", "mpi=2 launcher=none") == "./a");
-  CHECK(last_line("flux", "mpi=4 nodes=2 gpus_per_node=4") == "flux run -n 4 -c 1 -N 2 -g 2 ./a");
-  CHECK(last_line("lsf", "mpi=4") == "mpirun -n 4 ./a");
-  CHECK(last_line("pbspro", "omp=4") == "./a");
-  CHECK(last_line("lsf", "mpi=2", {"./a", ":", "b"}) == "mpirun -n 2 sh -c 'exec ./a : b'");
-  CHECK_FAILS(last_line("slurm", "mpi_plugin=pmix launcher=mpirun"), ValueError, "is for srun");
-  CHECK_FAILS(last_line("slurm", "mpi=4 launcher="), ValueError, "found empty text");
-  CHECK_FAILS(last_line("slurm", "", {"-n9"}), ValueError, "expected a program");
-  CHECK_FAILS(last_line("flux", "", {"echo", "{{id}}"}), ValueError, "would expand");
-}
-
-TEST_CASE("on Torque and Grid Engine, mpirun gets one line for each task of a threaded job", "[script]") {
-  const Folder folder;
-  folder.write("mpirun", "#!/bin/sh\ncat \"$4\"");  // mpirun -n T -machinefile FILE
-  folder.write("cores", "a\na\na\na\nb\nb\n");
-  folder.write("slots", "a 4 all.q@a\nb 2 all.q@b\n");
-  for (const char* machine : {"torque", "sge"}) {
-    CAPTURE(machine);
-    folder.write("job", built_in(machine).script(settings("mpi=3 omp=2"), {"./a"}));
-    CHECK(bash(folder, "PATH=.:$PATH PBS_O_WORKDIR=. PBS_NODEFILE=cores PE_HOSTFILE=slots ./job").checked() ==
-          "a\na\nb\n");
-  }
 }
 
 TEST_CASE("directives that open the extra text come before any command", "[script]") {

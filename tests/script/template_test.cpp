@@ -254,16 +254,18 @@ TEST_CASE("seconds and bytes are refused where the scheduler would read minutes 
 
 TEST_CASE("a command and extra lines go where the template says", "[script]") {
   const auto launched = [](std::string_view text) { return parse_template(text).script({}, {"./a", "b c"}); };
-  CHECK(launched("#PBS -l mpiprocs=#mpi:default=4#") == "#PBS -l mpiprocs=4\nmpirun ./a 'b c'\n");
+  CHECK(launched("#$ -pe mpi #mpi:default=4#") == "#$ -pe mpi 4\nmpirun ./a 'b c'\n");
+  CHECK_HAS(launched("#PBS -q x\nexec #SUBMISSION_SUBSTITUTION#"), "\nexec env OMPI_MCA_");
+  CHECK_HAS(launched("#PBS -q x"), "default_hostfile=\"$PBS_NODEFILE\" \\\nmpirun ./a 'b c'\n");
   CHECK(launched("#SBATCH -c #omp:default=2#\ncd x && #SUBMISSION_SUBSTITUTION#\ndate\n") ==
         "#SBATCH -c 2\ncd x && srun ${SLURM_CPUS_PER_TASK:+--cpus-per-task=$SLURM_CPUS_PER_TASK} ./a 'b "
         "c'\ndate\n");
   CHECK(launched("aprun -B #SUBMISSION_SUBSTITUTION#\n") == "aprun -B ./a 'b c'\n");
   CHECK_FAILS(launched("aprun #x# #SUBMISSION_SUBSTITUTION#"), ValueError, "lost");
   CHECK_FAILS(launched("aprun #SUBMISSION_SUBSTITUTION# #x#"), ValueError, "lost");
-  CHECK(launched("#PBS -q x\nA=1 #SUBMISSION_SUBSTITUTION#") == "#PBS -q x\nA=1 mpirun ./a 'b c'");
-  CHECK(launched("#PBS -q x\n#l:empty_treatment=local# #SUBMISSION_SUBSTITUTION#") ==
-        "#PBS -q x\n mpirun ./a 'b c'");
+  CHECK(launched("#$ -q x\nA=1 #SUBMISSION_SUBSTITUTION#") == "#$ -q x\nA=1 mpirun ./a 'b c'");
+  CHECK(launched("#$ -q x\n#l:empty_treatment=local# #SUBMISSION_SUBSTITUTION#") ==
+        "#$ -q x\n mpirun ./a 'b c'");
   CHECK(Computer({.extra = "a; b", .script_template = "#extra#\n"}).script() == "a; b\n");
   CHECK_FAILS(Computer({.extra = "a", .script_template = "#x#"}).script(), ValueError,
               "no #extra# placeholder");

@@ -37,4 +37,14 @@ inline std::string directives(const jobmeta::Computer& computer, const jobmeta::
   return all;
 }
 
+/// Settings from words that are separated by spaces or, if there is one, by semicolons.
+inline jobmeta::Settings settings_in(std::string_view text) {
+  return settings(text, text.find(';') == text.npos ? " " : ";");
+}
+
+/// The directives of a built-in machine.
+inline std::string asked(const std::string& machine, std::string_view text) {
+  return directives(built_in(machine), settings_in(text));
+}
+
 }  // namespace test

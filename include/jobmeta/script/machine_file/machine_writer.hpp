@@ -20,17 +20,30 @@ inline void write_option(const Field<ResourceOptions>& field, const OptionText& 
   out.text(*text);
 }
 
+inline bool has_changed(const ResourceOptions& resource, const ResourceOptions& base) {
+  return std::ranges::any_of(resource_fields, [&](const Field<ResourceOptions>& field) {
+    return field.write(resource) != field.write(base);
+  });
+}
+
+/// The oldest version in which the file means the same, so that older releases can read what they can.
+inline int version_for(const ComputerData& data, const ComputerData& base) {
+  const bool is_new = std::ranges::any_of(data.resources.all(), [&](const ResourceOptions& resource) {
+    return base.is_variable(resource.name) ||
+           (base.yields(resource.name) &&
+            has_changed(resource, base.resources[base.resources.index_of(resource.name)]));
+  });
+  return is_new ? machine_file_version : 1;
+}
+
 /// The options in which `resource` differs from `base`, which is null for a new one.
 inline void write_resource(const ResourceOptions& resource, const ResourceOptions* base,
                            DocumentBuilder& out) {
   const ResourceOptions usual = base != nullptr ? *base : ResourceOptions();
-  const auto differs = [&](const Field<ResourceOptions>& field) {
-    return field.write(resource) != field.write(usual);
-  };
-  if (base != nullptr && std::ranges::none_of(resource_fields, differs)) return;
+  if (base != nullptr && !has_changed(resource, usual)) return;
   out.key(resource.name).begin_map();
   for (const Field<ResourceOptions>& field : resource_fields) {
-    if (differs(field)) write_option(field, field.write(resource), out);
+    if (field.write(resource) != field.write(usual)) write_option(field, field.write(resource), out);
   }
   out.end();
 }
@@ -69,7 +82,7 @@ inline void check_is_data(const ComputerOptions& options) {
       {.scheduler = options.scheduler, .script_template = options.script_template}, "template");
   DocumentBuilder out;
   out.begin_map();
-  out.key("version").literal(detail::machine_file_version);
+  out.key("version").literal(detail::version_for(detail::data_of(computer), base));
   for (const auto& field : detail::machine_fields) {
     const bool shapes_base = detail::is_one_of(field.name, {"scheduler", "template"});
     const detail::OptionText text = field.write(options);

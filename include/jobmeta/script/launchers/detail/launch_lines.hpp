@@ -72,8 +72,12 @@ class Launch {
     LaunchLine line{.reads_host_file = parts.reads_host_file};
     append_lines(line.setup, parts.setup);
     for (const std::string& assignment : parts.assignments) line.assignments += assignment + " \\\n";
-    line.command = joined({chosen.code, parts.options, scheduler_options, options, chosen.rest, wrapper,
-                           shell_command(step.command)});
+    // Any word of the rest that is no option may be a program, which must not get the counts.
+    const bool has_only_options = std::ranges::all_of(
+        command_words(chosen.rest), [](const std::string& word) { return word.starts_with('-'); });
+    const std::string ours = joined({parts.options, scheduler_options, options});
+    line.command = joined({chosen.code, has_only_options ? chosen.rest : ours,
+                           has_only_options ? ours : chosen.rest, wrapper, shell_command(step.command)});
     return line;
   }
 
