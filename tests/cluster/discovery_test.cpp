@@ -62,22 +62,27 @@ TEST_CASE("a job submitted from inside a step is not taken for that step", "[slu
             "JOBMETA_SIZE=1\n");
 }
 
-/// Runs `code` as a job that `submitter` submits from rank 1 of `mpirun`, and returns its sorted output. In
-/// it,
-/// `./show` prints what a process discovers.
-std::string job_from_rank(const std::string& mpirun, const std::string& submitter, const std::string& code) {
+/// Runs `code` as the job that the shell code `submission` makes of job.sh. Returns what each process that
+/// ran
+/// `./show` in it discovered, in sorted lines.
+std::string shown_in_job(const std::string& submission, const std::string& code) {
   const Folder folder;
   folder.write("show", cat({"#!/bin/bash\neval \"$(", program("jobmeta"), R"sh( env)"
 seen=$(mktemp -p "${0%/*}" seen.XXXXXX)
 echo "$JOBMETA_SOURCE ${JOBMETA_RANK-?}/${JOBMETA_SIZE-?} ${JOBMETA_LOCAL_RANK-?}" >"$seen"
 )sh"}));
   folder.write("job.sh",
-               cat({"#!/bin/bash\ncd ", folder.path(), "\n", code, "\nsort seen.* >all && mv all done\n"}));
-  folder.write("rank.sh",
-               "#!/bin/bash\n[ ${OMPI_COMM_WORLD_RANK-$PMI_RANK} = 0 ] || " + submitter + " job.sh\n");
-  bash(folder, mpirun + " -n 2 ./rank.sh").checked();
-  Campaign::await_file(folder / "done");
-  return read(folder / "done");
+               cat({"#!/bin/bash\ncd ", folder.path(), "\n", code, "\nsort seen.* >all && mv all shown\n"}));
+  bash(folder, submission).checked();
+  Campaign::await_file(folder / "shown");
+  return read(folder / "shown");
+}
+
+/// The same for a job that rank 1 of `mpirun` submits.
+std::string job_from_rank(const std::string& mpirun, const std::string& submitter, const std::string& code) {
+  return shown_in_job(
+      cat({mpirun, " -n 2 sh -c '[ ${OMPI_COMM_WORLD_RANK-$PMI_RANK} = 0 ] || ", submitter, " job.sh'"}),
+      code);
 }
 
 const std::string local_openmpi =
@@ -102,7 +107,7 @@ TEST_CASE("a PBS job does not take its submitter's rank", "[pbs]") {
 TEST_CASE("pbsdsh's tasks are not groups of one", "[pbs]") {
   const bool has_slots = !run({"qstat", "--version"}).says("pbs_version");
   const std::string nodes = has_slots ? "nodes=2:ppn=1" : "select=2 -l place=scatter";
-  CHECK(job_from_rank(local_mpich, "qsub -o /dev/null -j oe -l " + nodes, "pbsdsh \"$PWD/show\"") ==
+  CHECK(shown_in_job("qsub -o /dev/null -j oe -l " + nodes + " job.sh", "pbsdsh \"$PWD/show\"") ==
         (has_slots ? "pbs 0/? ?\npbs 1/? ?\n" : "pbs ?/? ?\npbs ?/? ?\n"));
 }
 

@@ -29,6 +29,7 @@ struct GroupFacts {
   std::vector<PortMapping> master_exposes{};  // Empty if all the master's ports are open.
   std::shared_ptr<const Roster> roster{};
   std::vector<std::string> notes{};
+  bool is_from_launcher = true;  // A platform, or mere settings, may number programs that are each a world.
   JobDetails job{};
   Gpus gpus{};
 

@@ -25,16 +25,18 @@ namespace jobmeta::inline v0_2 {
 namespace detail {
 
 /// The caller's sources, and the built-in ones of other names, from the innermost to the outermost.
-inline std::vector<Source> all_sources(std::vector<Source> sources, std::vector<Source> built_in) {
-  for (const Source& own : sources) {
-    if (own.name.empty() || is_one_of(lowered(own.name), {"single", "unknown"})) {
-      throw ValueError("a source cannot be called " + excerpt(own.name));
+inline std::vector<Source> all_sources(const std::vector<Source>& own, std::vector<Source> sources) {
+  for (const Source& source : own) {
+    if (source.name.empty() || is_one_of(lowered(source.name), {"single", "unknown"})) {
+      throw ValueError("a source cannot be called " + excerpt(source.name));
     }
-    std::erase_if(built_in, [&](const Source& other) { return equal_ignoring_case(other.name, own.name); });
+    std::erase_if(sources, [&](const Source& other) { return equal_ignoring_case(other.name, source.name); });
   }
-  for (Source& source : built_in) sources.push_back(std::move(source));
-  std::stable_sort(sources.begin(), sources.end(),
-                   [](const Source& a, const Source& b) { return a.precedence < b.precedence; });
+  // Each goes to the front of its precedence, so the last goes in first.
+  for (auto source = own.rbegin(); source != own.rend(); ++source) {
+    const auto is_inner = [&](const Source& other) { return other.precedence < source->precedence; };
+    sources.insert(std::partition_point(sources.begin(), sources.end(), is_inner), *source);
+  }
   return sources;
 }
 

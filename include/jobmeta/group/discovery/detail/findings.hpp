@@ -113,6 +113,8 @@ inline std::optional<GroupFacts> ask_for_launch(const Source& source, const Envi
   std::optional<LaunchFacts> launch = source.read_launch ? source.read_launch(in) : std::nullopt;
   if (!launch) return std::nullopt;
   GroupFacts found{.source = source.name, .launch = *std::move(launch)};
+  found.is_from_launcher =
+      source.precedence != Precedence::platform && source.precedence != Precedence::settings;
   apply_layout(found);
   return found;
 }

@@ -47,6 +47,7 @@ inline constexpr auto signs_of_peers = std::to_array<Sign>({
     {"LSF_PM_TASKID"},                                 // LSF's blaunch.
     // Launchers whose numbering is not known well enough to rely on.
     {"DMLC_TASK_ID", "DMLC_NUM_WORKER"},  // XGBoost, whose tracker assigns the ranks later.
+    {"DMLC_NUM_WORKER", "DMLC_NUM_WORKER"},
     {"TPU_WORKER_ID", "TPU_WORKER_HOSTNAMES", "localhost"},
     {"PADDLE_TRAINER_ID", "PADDLE_TRAINERS_NUM"},  // PaddlePaddle.
     {"MP_CHILD", "MP_PROCS"},                      // IBM's poe.

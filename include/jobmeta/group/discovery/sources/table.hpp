@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/discovery/sources/frameworks/horovod.hpp"
 #include "jobmeta/group/discovery/sources/frameworks/jax.hpp"
 #include "jobmeta/group/discovery/sources/frameworks/lightning.hpp"
@@ -32,20 +34,22 @@
 
 namespace jobmeta::inline v0_2::detail {
 
-/// Among sources of one precedence, the first that is present wins.
+/// From the innermost to the outermost. Among sources of one precedence, the first that is present wins, so
+/// `pmi` comes after the launchers that also speak PMI, and `pbs` after those that PBS may start.
+inline constexpr std::array built_in_table{
+    &torchrun_source,  &jax_source,     &tensorflow_source, &lightning_source, &openmpi_source,
+    &mpich_source,     &mvapich_source, &horovod_source,    &flux_source,      &slurm_source,
+    &pals_source,      &aprun_source,   &lsf_source,        &pmi_source,       &pbs_source,
+    &sge_source,       &oar_source,     &cobalt_source,     &kubeflow_source,  &leader_worker_set_source,
+    &sagemaker_source, &vertex_source,  &skypilot_source,   &aws_batch_source, &htcondor_source};
+
 inline std::vector<Source> built_in_sources(GroupLoader loader) {
   std::vector<Source> sources;
-  // The source `pmi` comes after the launchers that also speak PMI, and `pbs` after all that PBS may start.
-  for (const auto make :
-       {torchrun_source, jax_source, tensorflow_source, lightning_source, openmpi_source, mpich_source,
-        mvapich_source, horovod_source, flux_source, slurm_source, pals_source, aprun_source, lsf_source,
-        pmi_source, pbs_source, sge_source, oar_source, cobalt_source}) {
-    sources.push_back(make());
-  }
-  sources.push_back(valohai_source(loader));
-  for (const auto make : {kubeflow_source, leader_worker_set_source, sagemaker_source, vertex_source,
-                          skypilot_source, aws_batch_source, htcondor_source}) {
-    sources.push_back(make());
+  sources.reserve(built_in_table.size() + 1);
+  for (const BuiltInSource* source : built_in_table) {
+    // Valohai's file tells all, so it leads the platforms.
+    if (source == &kubeflow_source) sources.push_back(valohai_source(loader));
+    add_source(*source, sources);
   }
   return sources;
 }

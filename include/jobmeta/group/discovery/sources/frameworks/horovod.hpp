@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -16,11 +17,10 @@ inline std::optional<LaunchFacts> read_horovod(const EnvironmentReader& in) {
                      .port_key = in.key({"HOROVOD_GLOO_RENDEZVOUS_PORT"})};
 }
 
-inline Source horovod_source() {
-  return {.name = "horovod",
-          .precedence = Precedence::mpi,
-          .read_launch = read_horovod,
-          .fingerprint = {"HOROVOD_RANK", "HOROVOD_GLOO_RENDEZVOUS_PORT"}};
-}
+inline constexpr BuiltInSource horovod_source{
+    .name = "horovod",
+    .precedence = Precedence::mpi,
+    .read_launch = read_horovod,
+    .fingerprint = {"HOROVOD_RANK", "HOROVOD_GLOO_RENDEZVOUS_PORT"}};
 
 }  // namespace jobmeta::inline v0_2::detail

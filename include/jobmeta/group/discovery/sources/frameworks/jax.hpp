@@ -6,6 +6,7 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/group/detail/export_marker.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/endpoint.hpp"
 
 namespace jobmeta::inline v0_2::detail {
@@ -44,8 +45,7 @@ inline std::optional<LaunchFacts> read_jax(const EnvironmentReader& in) {
   return launch;
 }
 
-inline Source jax_source() {
-  return {.name = "jax", .precedence = Precedence::settings, .read_launch = read_jax};
-}
+inline constexpr BuiltInSource jax_source{
+    .name = "jax", .precedence = Precedence::settings, .read_launch = read_jax};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -29,11 +30,9 @@ inline std::optional<LaunchFacts> read_lightning(const EnvironmentReader& in) {
   return launch;
 }
 
-inline Source lightning_source() {
-  return {.name = "lightning",
-          .precedence = Precedence::settings,
-          .read_launch = read_lightning,
-          .fingerprint = {"LOCAL_RANK"}};
-}
+inline constexpr BuiltInSource lightning_source{.name = "lightning",
+                                                .precedence = Precedence::settings,
+                                                .read_launch = read_lightning,
+                                                .fingerprint = {"LOCAL_RANK"}};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -10,6 +10,7 @@
 #include "jobmeta/core/error.hpp"
 #include "jobmeta/group/detail/export_marker.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/discovery/sources/nodes.hpp"
 #include "jobmeta/group/endpoint.hpp"
 
@@ -82,8 +83,7 @@ inline std::optional<LaunchFacts> read_tensorflow(const EnvironmentReader& in) {
   return launch;
 }
 
-inline Source tensorflow_source() {
-  return {.name = "tensorflow", .precedence = Precedence::settings, .read_launch = read_tensorflow};
-}
+inline constexpr BuiltInSource tensorflow_source{
+    .name = "tensorflow", .precedence = Precedence::settings, .read_launch = read_tensorflow};
 
 }  // namespace jobmeta::inline v0_2::detail

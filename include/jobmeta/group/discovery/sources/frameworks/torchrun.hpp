@@ -7,6 +7,7 @@
 #include "jobmeta/group/detail/export_marker.hpp"
 #include "jobmeta/group/detail/port_for.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -48,11 +49,10 @@ inline std::optional<LaunchFacts> read_torchrun(const EnvironmentReader& in) {
   return launch;
 }
 
-inline Source torchrun_source() {
-  return {.name = "torchrun",
-          .precedence = Precedence::framework,
-          .read_launch = read_torchrun,
-          .fingerprint = {"RANK", "WORLD_SIZE", "MASTER_PORT", "TORCHELASTIC_ERROR_FILE"}};
-}
+inline constexpr BuiltInSource torchrun_source{
+    .name = "torchrun",
+    .precedence = Precedence::framework,
+    .read_launch = read_torchrun,
+    .fingerprint = {"RANK", "WORLD_SIZE", "MASTER_PORT", "TORCHELASTIC_ERROR_FILE"}};
 
 }  // namespace jobmeta::inline v0_2::detail

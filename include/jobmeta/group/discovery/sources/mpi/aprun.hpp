@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -14,11 +15,9 @@ inline std::optional<LaunchFacts> read_aprun(const EnvironmentReader& in) {
                      .cores = in.count("ALPS_APP_DEPTH")};
 }
 
-inline Source aprun_source() {
-  return {.name = "aprun",
-          .precedence = Precedence::scheduler,
-          .read_launch = read_aprun,
-          .fingerprint = {"ALPS_APP_PE", "ALPS_APP_ID"}};
-}
+inline constexpr BuiltInSource aprun_source{.name = "aprun",
+                                            .precedence = Precedence::scheduler,
+                                            .read_launch = read_aprun,
+                                            .fingerprint = {"ALPS_APP_PE", "ALPS_APP_ID"}};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -6,6 +6,7 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/group/discovery/detail/processes.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -45,12 +46,10 @@ inline std::optional<LaunchFacts> read_mpich(const EnvironmentReader& in) {
   return launch;
 }
 
-inline Source mpich_source() {
-  return {.name = "mpich",
-          .precedence = Precedence::mpi,
-          .read_launch = read_mpich,
-          .fingerprint = {"MPI_LOCALRANKID", "MPI_LOCALNRANKS"},
-          .proxy_name = "pmi_proxy"};
-}
+inline constexpr BuiltInSource mpich_source{.name = "mpich",
+                                            .precedence = Precedence::mpi,
+                                            .read_launch = read_mpich,
+                                            .fingerprint = {"MPI_LOCALRANKID", "MPI_LOCALNRANKS"},
+                                            .proxy_name = "pmi_proxy"};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -15,12 +16,10 @@ inline std::optional<LaunchFacts> read_mvapich(const EnvironmentReader& in) {
                      .local_size = in.count("MV2_COMM_WORLD_LOCAL_SIZE")};
 }
 
-inline Source mvapich_source() {
-  return {.name = "mvapich",
-          .precedence = Precedence::mpi,
-          .read_launch = read_mvapich,
-          .fingerprint = {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
-          .proxy_name = "mpispawn"};
-}
+inline constexpr BuiltInSource mvapich_source{.name = "mvapich",
+                                              .precedence = Precedence::mpi,
+                                              .read_launch = read_mvapich,
+                                              .fingerprint = {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+                                              .proxy_name = "mpispawn"};
 
 }  // namespace jobmeta::inline v0_2::detail

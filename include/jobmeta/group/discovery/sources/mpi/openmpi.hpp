@@ -4,6 +4,7 @@
 
 #include "jobmeta/group/discovery/detail/staleness.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -30,11 +31,10 @@ inline std::optional<LaunchFacts> read_openmpi(const EnvironmentReader& in) {
                      .port_key = in.key({"PMIX_NAMESPACE"})};
 }
 
-inline Source openmpi_source() {
-  return {.name = "openmpi",
-          .precedence = Precedence::mpi,
-          .read_launch = read_openmpi,
-          .fingerprint = {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE"}};
-}
+inline constexpr BuiltInSource openmpi_source{
+    .name = "openmpi",
+    .precedence = Precedence::mpi,
+    .read_launch = read_openmpi,
+    .fingerprint = {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE"}};
 
 }  // namespace jobmeta::inline v0_2::detail

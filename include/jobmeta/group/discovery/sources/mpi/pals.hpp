@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -19,11 +20,9 @@ inline std::optional<LaunchFacts> read_pals(const EnvironmentReader& in) {
                      .cores = in.count("PALS_DEPTH")};
 }
 
-inline Source pals_source() {
-  return {.name = "pals",
-          .precedence = Precedence::scheduler,
-          .read_launch = read_pals,
-          .fingerprint = {"PALS_RANKID", "PALS_APID"}};
-}
+inline constexpr BuiltInSource pals_source{.name = "pals",
+                                           .precedence = Precedence::scheduler,
+                                           .read_launch = read_pals,
+                                           .fingerprint = {"PALS_RANKID", "PALS_APID"}};
 
 }  // namespace jobmeta::inline v0_2::detail

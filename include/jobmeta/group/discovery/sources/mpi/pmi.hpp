@@ -4,6 +4,7 @@
 #include <string>
 
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/discovery/sources/mpi/openmpi.hpp"
 
 namespace jobmeta::inline v0_2::detail {
@@ -22,11 +23,10 @@ inline std::optional<LaunchFacts> read_pmi(const EnvironmentReader& in) {
                      .port_key = in.key({"PMI_JOBID", "PMIX_NAMESPACE"})};
 }
 
-inline Source pmi_source() {
-  return {.name = "pmi",
-          .precedence = Precedence::scheduler,
-          .read_launch = read_pmi,
-          .fingerprint = {"PMI_RANK", "PMI_ID", "PMI_SIZE", "PMIX_RANK", "PMIX_NAMESPACE"}};
-}
+inline constexpr BuiltInSource pmi_source{
+    .name = "pmi",
+    .precedence = Precedence::scheduler,
+    .read_launch = read_pmi,
+    .fingerprint = {"PMI_RANK", "PMI_ID", "PMI_SIZE", "PMIX_RANK", "PMIX_NAMESPACE"}};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -6,6 +6,7 @@
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/discovery/sources/nodes.hpp"
 
 namespace jobmeta::inline v0_2::detail {
@@ -42,12 +43,10 @@ inline std::optional<AllocationFacts> read_aws_batch_job(const EnvironmentReader
   return job;
 }
 
-inline Source aws_batch_source() {
-  return {.name = "aws-batch",
-          .precedence = Precedence::platform,
-          .read_launch = read_aws_batch_node,
-          .read_allocation = read_aws_batch_job,
-          .job_variables = {"AWS_BATCH_JOB_ID"}};
-}
+inline constexpr BuiltInSource aws_batch_source{.name = "aws-batch",
+                                                .precedence = Precedence::platform,
+                                                .read_launch = read_aws_batch_node,
+                                                .read_allocation = read_aws_batch_job,
+                                                .job_variables = {"AWS_BATCH_JOB_ID"}};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -8,6 +8,7 @@
 #include "jobmeta/group/detail/export_marker.hpp"
 #include "jobmeta/group/discovery/node_file.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/discovery/sources/nodes.hpp"
 
 namespace jobmeta::inline v0_2::detail {
@@ -45,12 +46,10 @@ inline std::optional<AllocationFacts> read_kubeflow_mpi_job(const EnvironmentRea
   return job;
 }
 
-inline Source kubeflow_source() {
-  return {.name = "kubeflow",
-          .precedence = Precedence::platform,
-          .read_launch = read_kubeflow_pod,
-          .read_allocation = read_kubeflow_mpi_job,
-          .fingerprint = {"PET_NODE_RANK", "PET_MASTER_ADDR"}};
-}
+inline constexpr BuiltInSource kubeflow_source{.name = "kubeflow",
+                                               .precedence = Precedence::platform,
+                                               .read_launch = read_kubeflow_pod,
+                                               .read_allocation = read_kubeflow_mpi_job,
+                                               .fingerprint = {"PET_NODE_RANK", "PET_MASTER_ADDR"}};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/discovery/sources/nodes.hpp"
 
 namespace jobmeta::inline v0_2::detail {
@@ -16,11 +17,10 @@ inline std::optional<LaunchFacts> read_leader_worker_set(const EnvironmentReader
   return launch;
 }
 
-inline Source leader_worker_set_source() {
-  return {.name = "lws",
-          .precedence = Precedence::platform,
-          .read_launch = read_leader_worker_set,
-          .fingerprint = {"LWS_WORKER_INDEX", "LWS_LEADER_ADDRESS"}};
-}
+inline constexpr BuiltInSource leader_worker_set_source{
+    .name = "lws",
+    .precedence = Precedence::platform,
+    .read_launch = read_leader_worker_set,
+    .fingerprint = {"LWS_WORKER_INDEX", "LWS_LEADER_ADDRESS"}};
 
 }  // namespace jobmeta::inline v0_2::detail

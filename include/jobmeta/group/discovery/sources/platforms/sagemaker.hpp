@@ -11,6 +11,7 @@
 #include "jobmeta/core/document.hpp"
 #include "jobmeta/core/limits.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/discovery/sources/nodes.hpp"
 #include "jobmeta/group/hosts/detail/host_name.hpp"
 
@@ -90,11 +91,9 @@ inline std::optional<AllocationFacts> read_sagemaker_job(const EnvironmentReader
       .job_id = in.word("TRAINING_JOB_NAME").value, .hosts = launch->hosts, .port_key = launch->port_key};
 }
 
-inline Source sagemaker_source() {
-  return {.name = "sagemaker",
-          .precedence = Precedence::platform,
-          .read_launch = read_sagemaker_host,
-          .read_allocation = read_sagemaker_job};
-}
+inline constexpr BuiltInSource sagemaker_source{.name = "sagemaker",
+                                                .precedence = Precedence::platform,
+                                                .read_launch = read_sagemaker_host,
+                                                .read_allocation = read_sagemaker_job};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -7,6 +7,7 @@
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/discovery/sources/nodes.hpp"
 #include "jobmeta/group/hosts/detail/host_name.hpp"
 
@@ -38,12 +39,10 @@ inline std::optional<AllocationFacts> read_skypilot_task(const EnvironmentReader
       .job_id = in.word("SKYPILOT_TASK_ID").value, .hosts = launch->hosts, .port_key = launch->port_key};
 }
 
-inline Source skypilot_source() {
-  return {.name = "skypilot",
-          .precedence = Precedence::platform,
-          .read_launch = read_skypilot_node,
-          .read_allocation = read_skypilot_task,
-          .job_variables = {"SKYPILOT_TASK_ID", "SKYPILOT_NODE_RANK"}};
-}
+inline constexpr BuiltInSource skypilot_source{.name = "skypilot",
+                                               .precedence = Precedence::platform,
+                                               .read_launch = read_skypilot_node,
+                                               .read_allocation = read_skypilot_task,
+                                               .job_variables = {"SKYPILOT_TASK_ID", "SKYPILOT_NODE_RANK"}};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -4,6 +4,7 @@
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/discovery/sources/frameworks/tensorflow.hpp"
 
 namespace jobmeta::inline v0_2::detail {
@@ -14,11 +15,9 @@ inline std::optional<LaunchFacts> read_vertex(const EnvironmentReader& in) {
   return read_cluster_variable(in, "CLUSTER_SPEC");
 }
 
-inline Source vertex_source() {
-  return {.name = "vertex",
-          .precedence = Precedence::platform,
-          .read_launch = read_vertex,
-          .fingerprint = {"CLUSTER_SPEC"}};
-}
+inline constexpr BuiltInSource vertex_source{.name = "vertex",
+                                             .precedence = Precedence::platform,
+                                             .read_launch = read_vertex,
+                                             .fingerprint = {"CLUSTER_SPEC"}};
 
 }  // namespace jobmeta::inline v0_2::detail

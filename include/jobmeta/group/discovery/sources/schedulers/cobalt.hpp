@@ -4,6 +4,7 @@
 
 #include "jobmeta/group/discovery/node_file.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -17,11 +18,9 @@ inline std::optional<AllocationFacts> read_cobalt_job(const EnvironmentReader& i
   return job;
 }
 
-inline Source cobalt_source() {
-  return {.name = "cobalt",
-          .precedence = Precedence::scheduler,
-          .read_allocation = read_cobalt_job,
-          .job_variables = {"COBALT_JOBID"}};
-}
+inline constexpr BuiltInSource cobalt_source{.name = "cobalt",
+                                             .precedence = Precedence::scheduler,
+                                             .read_allocation = read_cobalt_job,
+                                             .job_variables = {"COBALT_JOBID"}};
 
 }  // namespace jobmeta::inline v0_2::detail

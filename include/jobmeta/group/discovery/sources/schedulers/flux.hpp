@@ -4,6 +4,7 @@
 #include <string>
 
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -26,13 +27,12 @@ inline std::optional<AllocationFacts> read_flux_job(const EnvironmentReader& in,
   return job;
 }
 
-inline Source flux_source() {
-  return {.name = "flux",
-          .precedence = Precedence::nested_scheduler,
-          .read_launch = read_flux_task,
-          .read_allocation = read_flux_job,
-          .job_variables = {"FLUX_JOB_ID", "FLUX_ENCLOSING_ID", "FLUX_TASK_RANK"},
-          .daemon_name = "flux-shell"};
-}
+inline constexpr BuiltInSource flux_source{
+    .name = "flux",
+    .precedence = Precedence::nested_scheduler,
+    .read_launch = read_flux_task,
+    .read_allocation = read_flux_job,
+    .job_variables = {"FLUX_JOB_ID", "FLUX_ENCLOSING_ID", "FLUX_TASK_RANK"},
+    .daemon_name = "flux-shell"};
 
 }  // namespace jobmeta::inline v0_2::detail

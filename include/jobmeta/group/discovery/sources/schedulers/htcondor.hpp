@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -15,12 +16,10 @@ inline std::optional<LaunchFacts> read_htcondor(const EnvironmentReader& in) {
 }
 
 /// A job may run any launcher in its slots, so HTCondor counts as what provides the machines.
-inline Source htcondor_source() {
-  return {.name = "htcondor",
-          .precedence = Precedence::platform,
-          .read_launch = read_htcondor,
-          .job_variables = {"_CONDOR_PROCNO", "_CONDOR_SCRATCH_DIR"},
-          .daemon_name = "condor_starter"};
-}
+inline constexpr BuiltInSource htcondor_source{.name = "htcondor",
+                                               .precedence = Precedence::platform,
+                                               .read_launch = read_htcondor,
+                                               .job_variables = {"_CONDOR_PROCNO", "_CONDOR_SCRATCH_DIR"},
+                                               .daemon_name = "condor_starter"};
 
 }  // namespace jobmeta::inline v0_2::detail

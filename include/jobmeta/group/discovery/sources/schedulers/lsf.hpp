@@ -9,6 +9,7 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/group/discovery/node_file.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/hosts/detail/host_name.hpp"
 #include "jobmeta/group/hosts/detail/host_tally.hpp"
 
@@ -60,14 +61,12 @@ inline std::optional<AllocationFacts> read_lsf_job(const EnvironmentReader& in, 
   return job;
 }
 
-inline Source lsf_source() {
-  return {.name = "lsf",
-          .precedence = Precedence::scheduler,
-          .read_launch = read_jsrun,
-          .read_allocation = read_lsf_job,
-          .fingerprint = {"JSM_NAMESPACE_RANK", "PMIX_NAMESPACE"},
-          .job_variables = {"LSB_JOBID"},
-          .daemon_name = "res"};
-}
+inline constexpr BuiltInSource lsf_source{.name = "lsf",
+                                          .precedence = Precedence::scheduler,
+                                          .read_launch = read_jsrun,
+                                          .read_allocation = read_lsf_job,
+                                          .fingerprint = {"JSM_NAMESPACE_RANK", "PMIX_NAMESPACE"},
+                                          .job_variables = {"LSB_JOBID"},
+                                          .daemon_name = "res"};
 
 }  // namespace jobmeta::inline v0_2::detail

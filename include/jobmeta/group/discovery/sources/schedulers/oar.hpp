@@ -5,6 +5,7 @@
 
 #include "jobmeta/group/discovery/node_file.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -17,11 +18,9 @@ inline std::optional<AllocationFacts> read_oar_job(const EnvironmentReader& in, 
   return job;
 }
 
-inline Source oar_source() {
-  return {.name = "oar",
-          .precedence = Precedence::scheduler,
-          .read_allocation = read_oar_job,
-          .job_variables = {"OAR_JOB_ID"}};
-}
+inline constexpr BuiltInSource oar_source{.name = "oar",
+                                          .precedence = Precedence::scheduler,
+                                          .read_allocation = read_oar_job,
+                                          .job_variables = {"OAR_JOB_ID"}};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -7,6 +7,7 @@
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/group/discovery/node_file.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
@@ -42,13 +43,11 @@ inline std::optional<AllocationFacts> read_pbs_job(const EnvironmentReader& in, 
   return job;
 }
 
-inline Source pbs_source() {
-  return {.name = "pbs",
-          .precedence = Precedence::scheduler,
-          .read_launch = read_pbsdsh_task,
-          .read_allocation = read_pbs_job,
-          .job_variables = {"PBS_JOBID"},
-          .daemon_name = "pbs_mom"};
-}
+inline constexpr BuiltInSource pbs_source{.name = "pbs",
+                                          .precedence = Precedence::scheduler,
+                                          .read_launch = read_pbsdsh_task,
+                                          .read_allocation = read_pbs_job,
+                                          .job_variables = {"PBS_JOBID"},
+                                          .daemon_name = "pbs_mom"};
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -6,6 +6,7 @@
 #include "jobmeta/group/discovery/detail/staleness.hpp"
 #include "jobmeta/group/discovery/node_file.hpp"
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/hosts/detail/host_tally.hpp"
 
 namespace jobmeta::inline v0_2::detail {
@@ -46,12 +47,10 @@ inline std::optional<AllocationFacts> read_sge_job(const EnvironmentReader& in, 
   return job;
 }
 
-inline Source sge_source() {
-  return {.name = "sge",
-          .precedence = Precedence::scheduler,
-          .read_allocation = read_sge_job,
-          .job_variables = {"JOB_ID", "SGE_TASK_ID"},
-          .daemon_name = "sge_shepherd"};
-}
+inline constexpr BuiltInSource sge_source{.name = "sge",
+                                          .precedence = Precedence::scheduler,
+                                          .read_allocation = read_sge_job,
+                                          .job_variables = {"JOB_ID", "SGE_TASK_ID"},
+                                          .daemon_name = "sge_shepherd"};
 
 }  // namespace jobmeta::inline v0_2::detail

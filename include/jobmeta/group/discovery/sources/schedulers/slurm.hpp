@@ -4,6 +4,7 @@
 #include <string>
 
 #include "jobmeta/group/discovery/source.hpp"
+#include "jobmeta/group/discovery/sources/built_in.hpp"
 #include "jobmeta/group/discovery/sources/schedulers/slurm_step.hpp"
 
 namespace jobmeta::inline v0_2::detail {
@@ -31,13 +32,11 @@ inline std::optional<AllocationFacts> read_slurm_job(const EnvironmentReader& in
   return job;
 }
 
-inline Source slurm_source() {
-  return {.name = "slurm",
-          .precedence = Precedence::scheduler,
-          .read_launch = read_slurm_step,
-          .read_allocation = read_slurm_job,
-          .job_variables = {"SLURM_JOB_ID", "SLURM_STEP_ID"},
-          .task_pid_variable = "SLURM_TASK_PID"};
-}
+inline constexpr BuiltInSource slurm_source{.name = "slurm",
+                                            .precedence = Precedence::scheduler,
+                                            .read_launch = read_slurm_step,
+                                            .read_allocation = read_slurm_job,
+                                            .job_variables = {"SLURM_JOB_ID", "SLURM_STEP_ID"},
+                                            .task_pid_variable = "SLURM_TASK_PID"};
 
 }  // namespace jobmeta::inline v0_2::detail
