@@ -63,6 +63,7 @@ TEST_CASE("children without RANK get it where it follows, and never their parent
   CHECK(found("LOCAL_RANK=1 NODE_RANK=1 WORLD_SIZE=8 LOCAL_WORLD_SIZE=4 GROUP_WORLD_SIZE=2") ==
         "lightning 5/8 local 1/4 master ?");
   CHECK(found(lws_pod + "LOCAL_RANK=0 WORLD_SIZE=8") == "lightning ?/? local 0/? master ?");
+  CHECK(found(tf_config("worker", 0) + "LOCAL_RANK=3") == "lightning ?/? local 3/? master ?");
   CHECK(found(step + "LOCAL_RANK=3") == "lightning ?/? local 3/? master ?");
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,10 +34,7 @@ inline std::vector<Source> all_sources(const std::vector<Source>& own, std::vect
     std::erase_if(sources, [&](const Source& other) { return equal_ignoring_case(other.name, source.name); });
   }
   // Each goes to the front of its precedence, so the last goes in first.
-  for (auto source = own.rbegin(); source != own.rend(); ++source) {
-    const auto is_inner = [&](const Source& other) { return other.precedence < source->precedence; };
-    sources.insert(std::partition_point(sources.begin(), sources.end(), is_inner), *source);
-  }
+  for (std::size_t count = own.size(); count > 0; --count) insert_source(own[count - 1], sources);
   return sources;
 }
 

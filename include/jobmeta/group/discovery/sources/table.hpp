@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "jobmeta/group/discovery/source.hpp"
@@ -35,22 +37,27 @@
 namespace jobmeta::inline v0_2::detail {
 
 /// From the innermost to the outermost. Among sources of one precedence, the first that is present wins, so
-/// `pmi` comes after the launchers that also speak PMI, and `pbs` after those that PBS may start.
+/// `pmi` comes after the launchers that also speak PMI, and `pbs` after those that PBS may start. A TF_CONFIG
+/// may describe the node on which Lightning has started children.
 inline constexpr std::array built_in_table{
-    &torchrun_source,  &jax_source,     &tensorflow_source, &lightning_source, &openmpi_source,
-    &mpich_source,     &mvapich_source, &horovod_source,    &flux_source,      &slurm_source,
-    &pals_source,      &aprun_source,   &lsf_source,        &pmi_source,       &pbs_source,
-    &sge_source,       &oar_source,     &cobalt_source,     &kubeflow_source,  &leader_worker_set_source,
-    &sagemaker_source, &vertex_source,  &skypilot_source,   &aws_batch_source, &htcondor_source};
+    &torchrun_source,  &jax_source,     &lightning_source, &tensorflow_source, &openmpi_source,
+    &mpich_source,     &mvapich_source, &horovod_source,   &flux_source,       &slurm_source,
+    &pals_source,      &aprun_source,   &lsf_source,       &pmi_source,        &pbs_source,
+    &sge_source,       &oar_source,     &cobalt_source,    &kubeflow_source,   &leader_worker_set_source,
+    &sagemaker_source, &vertex_source,  &skypilot_source,  &aws_batch_source,  &htcondor_source};
+
+/// Puts `source` before the others of its precedence.
+inline void insert_source(Source source, std::vector<Source>& sources) {
+  const auto is_inner = [&](const Source& other) { return other.precedence < source.precedence; };
+  const auto place = std::partition_point(sources.begin(), sources.end(), is_inner);
+  sources.insert(place, std::move(source));
+}
 
 inline std::vector<Source> built_in_sources(GroupLoader loader) {
   std::vector<Source> sources;
   sources.reserve(built_in_table.size() + 1);
-  for (const BuiltInSource* source : built_in_table) {
-    // Valohai's file tells all, so it leads the platforms.
-    if (source == &kubeflow_source) sources.push_back(valohai_source(loader));
-    add_source(*source, sources);
-  }
+  for (const BuiltInSource* source : built_in_table) add_source(*source, sources);
+  insert_source(valohai_source(loader), sources);
   return sources;
 }
 
