@@ -69,6 +69,8 @@ struct Dialect {
   std::string launcher = "mpirun";       ///< The program, and any options, that starts tasks by default.
   bool tells_launcher_the_tasks = true;  ///< Whether that finds the number of tasks in the job by itself.
   std::string launch_setup{};  ///< Lines that a script needs before it starts tasks, unless it is a template.
+  std::string
+      hydra_bootstrap{};    ///< Intel MPI's name for the way in which this scheduler reaches other nodes.
   std::string node_file{};  ///< A shell word for the file of the job's hosts, which Open MPI must be given.
 };
 

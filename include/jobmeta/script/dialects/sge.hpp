@@ -211,7 +211,8 @@ namespace dialects {
           .quote = detail::sge::quote,
           .splits_at_commas = true,
           .is_job_id = detail::is_digits,
-          .array_index = "SGE_TASK_ID"};
+          .array_index = "SGE_TASK_ID",
+          .hydra_bootstrap = "sge"};
 }
 
 }  // namespace dialects

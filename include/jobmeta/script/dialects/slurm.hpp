@@ -239,7 +239,8 @@ namespace dialects {
                   .takes_singleton = true,
                   .array_index = "SLURM_ARRAY_TASK_ID",
                   .launcher = "srun",
-                  .launch_setup = std::string(detail::slurm::launch_setup)};
+                  .launch_setup = std::string(detail::slurm::launch_setup),
+                  .hydra_bootstrap = "slurm"};
   const auto& others = detail::slurm::other_options;
   dialect.options.insert(dialect.options.end(), others.begin(), others.end());
   return dialect;

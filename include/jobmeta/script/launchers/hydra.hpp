@@ -16,6 +16,7 @@ namespace jobmeta::inline v0_2::launchers {
       parts.options += " -machinefile " + placement.host_file;
       parts.reads_host_file = true;
     }
+    detail::mpi::name_bootstrap(placement, parts);
     detail::mpi::unpin_intel(placement, parts);
     return parts;
   };

@@ -31,7 +31,8 @@ struct Placement {
 
   /// A shell word for a file with the host of each task. It is empty where MPI finds the hosts by itself.
   std::string host_file{};
-  bool is_node_file = false;  ///< Whether that is the scheduler's own, which most launchers know.
+  bool is_node_file = false;      ///< Whether that is the scheduler's own, which most launchers know.
+  std::string hydra_bootstrap{};  ///< See Dialect.
 
   std::vector<std::string> variables{};  ///< The names of those that every task must get.
   std::vector<std::string> options{};    ///< The words that the machine or the caller gives the launcher.

@@ -98,6 +98,7 @@ inline Dialect dialect(std::string name, std::vector<Option> options, ScriptBody
           .takes_additions = true,
           .is_job_id = is_job_id,
           .array_index = std::move(array_index),
+          .hydra_bootstrap = "pbs",
           .node_file = std::string(node_file)};
 }
 

@@ -66,6 +66,7 @@ class Launch {
       step.command = {"sh", "-c", "exec " + shell_command(step.command)};
     }
     const LauncherChoice chosen = choice.value_or(usual_);
+    if (dialect_ != nullptr) placement.hydra_bootstrap = dialect_->hydra_bootstrap;
     placement.options = leading_options(chosen.rest);
     extend(placement.options, command_words(options));
     const LaunchParts parts = parts_for(step, placement);

@@ -43,10 +43,18 @@ inline void unpin_intel(const Placement& placement, LaunchParts& parts) {
   if (placement.share == Placement::Share::beside) parts.assignments.emplace_back("I_MPI_PIN=off");
 }
 
+/// Intel's mpiexec would use ssh, where its mpirun asks the scheduler.
+inline void name_bootstrap(const Placement& placement, LaunchParts& parts) {
+  if (placement.hydra_bootstrap.empty() || placement.nodes == 1) return;
+  parts.assignments.push_back(
+      cat({"I_MPI_HYDRA_BOOTSTRAP=${I_MPI_HYDRA_BOOTSTRAP:-", placement.hydra_bootstrap, "}"}));
+}
+
 /// Intel's mpirun is a script that dies of a signal, and on Grid Engine adds a host file of its own. This has
 /// the shell run the program behind it.
 inline void bypass_intel_script(const Placement& placement, LaunchParts& parts) {
   if (!placement.is_warned && (!parts.reads_host_file || placement.is_node_file)) return;
+  name_bootstrap(placement, parts);
   parts.setup = R"sh(mpi_folder=$(dirname "$(command -v mpirun)")
 [ ! -e "$mpi_folder/hydra_bstrap_proxy" ] || hash -p "$mpi_folder/mpiexec" mpirun # Intel MPI
 )sh";
