@@ -200,8 +200,8 @@ TEST_CASE("the warning reaches every task, and the job's trap while they run", "
   const Computer machine = built_in(site.scheduler);
   // A task ends only once it has had the signal and the trap has run. So that no clock decides the outcome,
   // the script signals itself when the tasks are ready.
-  const Command task{"bash", "-c", R"sh(trap 'warned=yes' USR1; mktemp ready.XXX
-for i in $(seq 900); do [[ $warned && -e trapped ]] && exit 0; sleep 0.1; done; exit 1)sh"};
+  const Command task{"bash", "-c", R"sh(trap 'warned=yes' USR1; : >ready.$HOSTNAME
+for ((i = 0; i < 900; i++)); do [[ $warned && -e trapped ]] && exit 0; sleep 0.1; done; exit 1)sh"};
   const std::string when_ready = "(until [ $(ls | grep -c ready) = 2 ]; do sleep 0.1; done; kill -USR1 $$) &";
   const Settings job =
       (site.scheduler == "sge" ? settings("mpi=2 parallel_environment=rr") : settings("nodes=2")) +
@@ -214,7 +214,8 @@ for i in $(seq 900); do [[ $warned && -e trapped ]] && exit 0; sleep 0.1; done; 
   for (const Settings& launcher : launchers) submit_in_folder(machine, job + launcher, task, all, jobs);
 
   // This one waits for the real signal, which comes 20 seconds into the job, or with Slurm's next round.
-  const Command waiting{"bash", "-c", "trap 'exit 0' USR1; for i in $(seq 1500); do sleep 0.1; done; exit 1"};
+  const Command waiting{"bash", "-c",
+                        "trap 'exit 0' USR1; for ((i = 0; i < 1500; i++)); do sleep 0.1; done; exit 1"};
   submit_in_folder(
       machine,
       site.scheduler == "slurm" ? settings("time=5m warning=220s") : settings("time=5m warning=280s"),

@@ -57,6 +57,8 @@ TEST_CASE("a site's default, limit or flag in one scope also serves the other", 
               "for memory_per_node is more than");
   CHECK_FAILS(limited.script(settings("mpi_per_node=5 gpus_per_task=1")), ValueError,
               "for gpus_per_node is more than");
+  CHECK(limited.request(settings("mpi=8 gpus_per_task=1 cores_per_node=64")).nodes == 2);
+  CHECK(site_with("slurm", "{gpus_per_node: 4}").request(settings("nodes=2 gpus_per_task=2")).mpi == 4);
 
   const Computer flagged = site_with(
       "sge", "{memory_per_core: {flag: l mem, separator: =}, gpus_per_node: {flag: l gpu, separator: =}}");

@@ -49,10 +49,13 @@ TEST_CASE("each kind of launcher gets its own options", "[script]") {
   CHECK(last_line("pbspro", job + "launcher=aprun") == "aprun -n 8 -N 4 -d 4 -cc depth ./a");
   CHECK(last_line("lsf", job + "launcher=jsrun gpus_per_task=1") ==
         "jsrun -n 8 -r 4 -a 1 -c 4 -g 1 -b rs ./a");
+  CHECK(last_line("pbspro", "mpi=9 mpi_per_node=4 launcher_kind=pals") == "mpiexec -n 9 --ppn 4 ./a");
+  CHECK_HAS(asked("pbspro", "mpi=9 mpi_per_node=4 launcher_kind=pals"),
+            "select=2:ncpus=4:mpiprocs=4:ompthreads=1+1:ncpus=1:");
   CHECK_HAS(last_line("pbspro", job + "launcher=mpirun.openmpi"), "--map-by seq");
   CHECK_HAS(built_in("pbspro").script(settings(job), {"./a"}),
             "PALS_PPN=4 PALS_DEPTH=4 PALS_CPU_BIND=depth \\\n");
-  CHECK_FAILS(last_line("pbspro", "mpi=7 nodes=3 launcher_kind=pals"), ValueError,
+  CHECK_FAILS(last_line("pbspro", "mpi=5 nodes=4 launcher_kind=pals"), ValueError,
               "fills every node but the last");
   CHECK_FAILS(last_line("lsf", job + "launcher=jsrun gpus_per_node=3"), ValueError, "set gpus_per_task");
   CHECK_FAILS(last_line("pbspro", job + "launcher_kind=openmp"), ValueError, "did you mean \"openmpi\"");
@@ -85,9 +88,10 @@ TEST_CASE("the counts go to the launcher, and only to one that is known", "[scri
   CHECK_FAILS(last_line("slurm", "launcher=none launcher_options=-v"), ValueError,
               "no launcher to take them");
 
-  const Computer site = parse_computer<Yaml>("{scheduler: pbspro, resources: {launcher_kind: pals}}");
-  CHECK(last_line(site, settings("mpi=4 nodes=2")) == "mpiexec -n 4 --ppn 2 ./a");
-  CHECK(last_line(site, settings("mpi=4 nodes=2 launcher=mpirun")) == "mpirun -n 4 --ppn 2 ./a");
+  const Computer site =
+      parse_computer<Yaml>("{scheduler: pbspro, resources: {launcher_kind: pals, launcher_options: -l}}");
+  CHECK(last_line(site, settings("mpi=4 nodes=2 launcher_options=-v")) == "mpiexec -n 4 --ppn 2 -l -v ./a");
+  CHECK(last_line(site, settings("mpi=4 nodes=2 launcher=mpirun")) == "mpirun -n 4 --ppn 2 -l ./a");
   CHECK(last_line(site, settings("mpi=4 nodes=2 launcher=mpibind")) == "mpibind ./a");
 }
 

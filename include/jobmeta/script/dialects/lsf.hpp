@@ -90,7 +90,10 @@ inline Option::Values reserved_memory(const Request& request) {
                scope(request, request.memory_per_core ? "/task" : "/host"), "]\""})};
 }
 
-inline Option::Values memory_limit(const Request& request) { return count_value(memory(request), "MB"); }
+/// By default the limit is on each process, which may have several slots.
+inline Option::Values memory_limit(const Request& request) {
+  return count_value(request.memory_per_core ? mebibytes_for(request, 1) : memory(request), "MB");
+}
 
 /// Without this switch, a host's limit is -M times its slots.
 inline Option::Values limits_each_host(const Request& request) {
@@ -180,8 +183,8 @@ inline TaskHosts hosts(const Request& request) {
     return {.lister = cat({"awk '(NR - 1) % ", request.cores_per_task, " == 0' ", node_file})};
   if (request.cores_per_task == 1 || !request.nodes) return {.file = std::string(node_file)};
   // IBM does not say whether the cores of `affinity` count as slots.
-  return {.lister = cat(
-              {hosts_by_count(node_file, *request.mpi_per_node, std::nullopt), " | head -n ", request.mpi})};
+  return {.lister = cat({hosts_by_count(node_file, {{*request.nodes, *request.mpi_per_node}}), " | head -n ",
+                         request.mpi})};
 }
 
 inline ScriptBody body(const Request& request) {

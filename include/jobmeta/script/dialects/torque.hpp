@@ -138,8 +138,8 @@ inline TaskHosts hosts(const Request& request) {
   std::string test = cat({"(NR - 1) % ", cores, " == 0"});
   if (groups.size() > 1) {
     const std::int64_t lines = groups[0].tasks_per_node * cores;
-    append(test,
-           {" && (NR <= ", groups[0].nodes * lines, " || (NR - 1) % ", lines, " < ", lines - cores, ")"});
+    append(test, {" && (NR <= ", groups[0].nodes * lines, " || (NR - 1) % ", lines, " < ",
+                  groups[1].tasks_per_node * cores, ")"});
   }
   return {.lister = cat({"awk '", test, "' ", pbs::node_file})};
 }

@@ -21,7 +21,7 @@ namespace jobmeta::inline v0_2::launchers {
     }
     return parts;
   };
-  return {.program = "aprun", .write = write};
+  return {.program = "aprun", .write = write, .fills_nodes = true};
 }
 
 }  // namespace jobmeta::inline v0_2::launchers

@@ -80,6 +80,9 @@ struct Launcher {
   /// Whether it takes a count that it is not given from the job's directives.
   bool inherits_counts = false;
 
+  /// Whether it puts the same number of tasks on every node but the last, so that the job must ask for that.
+  bool fills_nodes = false;
+
   [[nodiscard]] const std::string& name() const { return kind.empty() ? program : kind; }
 };
 

@@ -21,7 +21,11 @@ namespace jobmeta::inline v0_2::launchers {
     }
     return parts;
   };
-  return {.program = "mpiexec", .kind = "pals", .write = write, .is_needed_for_one_task = false};
+  return {.program = "mpiexec",
+          .kind = "pals",
+          .write = write,
+          .is_needed_for_one_task = false,
+          .fills_nodes = true};
 }
 
 }  // namespace jobmeta::inline v0_2::launchers

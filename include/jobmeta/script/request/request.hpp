@@ -72,6 +72,8 @@ struct Request {
   std::optional<std::int64_t> mpi_per_node{};  ///< On the fullest node.
   bool asks_nodes = false;                     ///< As opposed to following from the other counts.
   bool asks_mpi_per_node = false;
+  bool is_filled =
+      false;  ///< Whether the launcher fills all nodes but the last, and does not spread the tasks.
   std::optional<std::int64_t> cores_per_node{};
 
   /// Either count follows from the other where the layout allows it. They are never 0.
@@ -151,9 +153,11 @@ struct Request {
     return mpi_per_node && detail::divide_up(mpi, *mpi_per_node) == nodes;
   }
 
-  /// The tasks spread evenly, fuller nodes first; a node for each task if the nodes are unknown.
+  /// The tasks on the nodes, fuller ones first; a node for each task if the nodes are unknown.
   [[nodiscard]] std::vector<NodeGroup> node_groups() const {
     if (!nodes) return {{mpi, 1}};
+    if (is_filled && !is_even())
+      return {{*nodes - 1, *mpi_per_node}, {1, mpi - (*nodes - 1) * *mpi_per_node}};
     const std::int64_t fuller = mpi % *nodes;
     if (fuller == 0) return {{*nodes, mpi / *nodes}};
     return {{fuller, mpi / *nodes + 1}, {*nodes - fuller, mpi / *nodes}};

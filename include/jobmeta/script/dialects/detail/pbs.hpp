@@ -70,10 +70,7 @@ inline constexpr std::string_view node_file = "\"$PBS_NODEFILE\"";
 /// The hosts of the tasks where a site's way of asking leaves open how often each stands in the node file.
 inline TaskHosts hosts_by_layout(const Request& request) {
   if (!request.nodes) return {.file = std::string(node_file)};
-  const NodeGroup fuller = request.node_groups().front();
-  const bool is_even = fuller.nodes == request.nodes;
-  return {.lister = hosts_by_count(node_file, fuller.tasks_per_node,
-                                   is_even ? std::nullopt : std::optional(fuller.nodes))};
+  return {.lister = hosts_by_count(node_file, request.node_groups())};
 }
 
 inline constexpr auto last_options = std::to_array<Option>({

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "jobmeta/script/dialects/option.hpp"
 #include "jobmeta/script/request/request.hpp"
@@ -86,11 +87,11 @@ inline bool has_one_file(const Request& request) {
   return request.output && request.error && plain(*request.output) == plain(*request.error);
 }
 
-/// Lists the hosts of the tasks from a `file` of the job's hosts: `tasks` on each, but one fewer after the
-/// first `fuller`.
-inline std::string hosts_by_count(std::string_view file, std::int64_t tasks,
-                                  std::optional<std::int64_t> fuller) {
-  const std::string count = fuller ? cat({"++n <= ", *fuller, " ? ", tasks, " : ", tasks - 1}) : cat({tasks});
+/// Lists the host of each task, from a `file` that has the job's hosts any number of times.
+inline std::string hosts_by_count(std::string_view file, const std::vector<NodeGroup>& groups) {
+  std::string count = cat({groups.back().tasks_per_node});
+  if (groups.size() > 1)
+    count = cat({"++n <= ", groups[0].nodes, " ? ", groups[0].tasks_per_node, " : ", count});
   return cat({"awk '!seen[$1]++ { for (i = ", count, "; i > 0; i--) print $1 }' ", file});
 }
 

@@ -13,7 +13,9 @@ inline void require_filled_nodes(std::string_view launcher, const Placement& pla
     throw ValueError(cat({launcher, " would put steps that run side by side on the same cores"}));
   }
   if (placement.nodes > 1 && !placement.tasks_per_node) {
-    throw ValueError(cat({launcher, " fills every node but the last, and these tasks do not lie that way"}));
+    throw ValueError(
+        cat({launcher,
+             " fills every node but the last, which these counts do not allow; give mpi and mpi_per_node"}));
   }
 }
 

@@ -72,7 +72,8 @@ inline constexpr auto built_in_resources = std::to_array<BuiltInResource>({
 
 /// A caller's values for these add to the machine's, and there may be several.
 inline bool adds_up(const ResourceOptions& resource) {
-  return !resource.own && is_one_of(resource.name, {"directive", "modules", "before", "after"});
+  return !resource.own &&
+         is_one_of(resource.name, {"directive", "modules", "before", "after", "launcher_options", "wrapper"});
 }
 
 /// Whether version 1 of machine files has this built-in resource. Any other name was free for a machine's

@@ -69,13 +69,25 @@ inline void check_tasks_fit(const Request& request, std::int64_t tasks) {
   }
 }
 
+/// The GPUs that a node has, as far as the machine's default or limit for them shows.
+inline std::optional<std::int64_t> gpus_of_a_node(Evaluation& values) {
+  const ResourceOptions& resource = values.table()[values.table().index_of("gpus_per_node")];
+  for (const DynamicValue* formula : {&resource.default_value, &resource.max}) {
+    const std::optional<Quantity> count = values.evaluate(*formula).find_quantity();
+    if (count && count->amount >= 1 && count->amount <= largest_count) return count->amount.floor();
+  }
+  return std::nullopt;
+}
+
 /// How many tasks the cores and the GPUs of a node have room for, if either is known.
-inline std::optional<std::int64_t> tasks_that_fit(const Request& request) {
+inline std::optional<std::int64_t> tasks_that_fit(Evaluation& values, const Request& request) {
   std::optional<std::int64_t> tasks;
   if (request.cores_per_node) tasks = *request.cores_per_node / request.cores_per_task;
-  if (request.gpus_per_node && request.gpus_per_task) {
-    tasks = std::min(tasks.value_or(largest_count), *request.gpus_per_node / *request.gpus_per_task);
-  }
+  if (!request.gpus_per_task) return tasks;
+  const std::optional<std::int64_t> gpus =
+      request.gpus_per_node ? request.gpus_per_node : gpus_of_a_node(values);
+  if (gpus >= request.gpus_per_task)
+    tasks = std::min(tasks.value_or(largest_count), *gpus / *request.gpus_per_task);
   return tasks;
 }
 
@@ -109,7 +121,7 @@ inline Request solve_layout(Evaluation& values) {
   request.asks_mpi_per_node = request.mpi_per_node.has_value();
   check_tasks_fit(request, 1);
 
-  const std::optional<std::int64_t> fitting = tasks_that_fit(request);
+  const std::optional<std::int64_t> fitting = tasks_that_fit(values, request);
   const std::int64_t capacity = request.mpi_per_node.value_or(fitting.value_or(1));
   request.mpi = mpi.value_or(request.nodes ? *request.nodes * capacity : request.mpi_per_node.value_or(1));
   if (request.mpi > largest_count / request.cores_per_task) {

@@ -33,6 +33,10 @@ inline void drop_rival_defaults(Evaluation& values) {
   }
 }
 
+inline bool is_for_dialect(const ResourceTable& table, std::string_view name) {
+  return !is_left_to_site(table[table.index_of(name)]);
+}
+
 /// Lets formulas, limits and flags see an amount that `other` converts to. Returns whether the site writes
 /// that with a flag, so that the dialect need not write `other`.
 inline bool offer_converted(Evaluation& values, std::string_view name, const Value& amount,
@@ -42,13 +46,9 @@ inline bool offer_converted(Evaluation& values, std::string_view name, const Val
   values.set_fallback(*index, amount);
   const ResourceOptions& resource = values.table()[*index];
   if (resource.flag.empty() || resource.hidden) return false;
-  if (amount.has_value()) return true;
+  if (amount.has_value() || !is_for_dialect(values.table(), other)) return true;
   throw resource_error(other, cat({"this machine takes ", name, ", which does not follow from it here; set ",
                                    name, ", or a layout that it divides into"}));
-}
-
-inline bool is_for_dialect(const ResourceTable& table, std::string_view name) {
-  return !is_left_to_site(table[table.index_of(name)]);
 }
 
 /// Completes the counts of GPUs in a request that has its layout.

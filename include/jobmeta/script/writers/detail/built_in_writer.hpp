@@ -39,7 +39,7 @@ class BuiltInWriter {
     drop_rival_defaults(asked);
     drop_rival_defaults(values_);
     const Request first = solve_layout(asked);
-    offer_layout(first, asked.value("mpi").has_value());
+    offer_layout(first, asked.value("mpi").has_value(), tasks_that_fit(asked, first).has_value());
     layout_ = solve_layout(values_);  // A formula may have a value only now.
     layout_.asks_nodes = first.asks_nodes;
     layout_.asks_mpi_per_node = first.asks_mpi_per_node;
@@ -92,9 +92,8 @@ class BuiltInWriter {
   }
 
   // It takes two counts to fix a layout. With fewer, those that were not asked for are only assumed.
-  void offer_layout(const Request& layout, bool asks_mpi) {
-    const std::array known{asks_mpi, layout.asks_nodes, layout.asks_mpi_per_node,
-                           tasks_that_fit(layout).has_value()};
+  void offer_layout(const Request& layout, bool asks_mpi, bool knows_room) {
+    const std::array known{asks_mpi, layout.asks_nodes, layout.asks_mpi_per_node, knows_room};
     const bool is_fixed = std::ranges::count(known, true) >= 2;
     const auto offer = [&](std::string_view name, std::optional<std::int64_t> count, bool is_asked) {
       const std::size_t index = computer_.resources.index_of(name);

@@ -32,7 +32,12 @@ class SetupReader {
     request.directory = value_of("directory");
     read_variables(request);
     for_resource("launcher", [&] { read_launcher_choice(request); });
-    request.wrapper = for_resource("wrapper", [&] { return shell_words(value_of("wrapper")); });
+    if (request.launcher && !request.launcher->kind.empty()) {
+      request.is_filled =
+          request.fills_nodes() &&
+          launcher_of_kind(request.launcher->kind, known_launchers(computer_.options.launchers)).fills_nodes;
+    }
+    request.wrapper = for_resource("wrapper", [&] { return words_of("wrapper"); });
     for_resource("launcher_options", [&] { read_launcher_options(request); });
   }
 
@@ -48,12 +53,13 @@ class SetupReader {
 
   /// The values of a resource that adds up: the machine's default, what is set on the Computer, and the
   /// call's.
-  std::vector<Value> values_of(std::string_view name) {
+  std::vector<Value> values_of(std::string_view name, bool with_default = true) {
     const std::optional<std::size_t> index = find(name);
     if (!index) return {};
     const ResourceOptions& resource = table_[*index];
     std::vector<Value> all{values_.evaluate(term_of(resource.default_value), resource.format == Format::code),
                            values_.evaluate(resource.value), values_.evaluate(call_.given[*index], false)};
+    if (!with_default) all.erase(all.begin());
     for (const Setting* setting : call_.more) {
       if (equal_ignoring_case(setting->name, name)) all.push_back(values_.evaluate(setting->value));
     }
@@ -74,6 +80,12 @@ class SetupReader {
       append_lines(code, shell_code(value));
     }
     refuse_ignored_directives(*computer_.dialect, code, true);
+    return code;
+  }
+
+  std::string words_of(std::string_view name, bool with_default = true) {
+    std::string code;
+    for (const Value& value : values_of(name, with_default)) append_item(code, " ", shell_words(value));
     return code;
   }
 
@@ -124,25 +136,28 @@ class SetupReader {
     const Value kind = value_of("launcher_kind");
     if (!named.has_value() && !kind.has_value()) return;
     const std::vector<Launcher> known = known_launchers(computer_.options.launchers);
-    const LauncherChoice shown =
-        read_launcher(named.has_value() ? named : computer_.dialect->launcher, known);
+    const auto choice_of = [&](const Value& words) {
+      return read_launcher(words.has_value() ? words : computer_.dialect->launcher, known);
+    };
+    const LauncherChoice shown = choice_of(named);
     request.launcher = shown;
-    if (!kind.has_value() || shown.code.empty()) return;
 
+    // The machine's kind and options say nothing about another launcher that a caller names.
+    const LauncherChoice usual =
+        choice_of(values_.evaluate(table_[table_.index_of("launcher")].default_value));
+    is_other_launcher_ = shown.kind != usual.kind || (shown.kind.empty() && shown.code != usual.code);
+    if (!kind.has_value() || shown.code.empty()) return;
     const Launcher launcher = launcher_of_kind(kind.text(), known);
     if (!named.has_value() && shown.kind != launcher.name()) {
       request.launcher = {launcher.name(), launcher.program};
-    } else if (shown.kind == "mpirun" || is_given("launcher_kind") || !is_given("launcher")) {
-      // The machine's kind says nothing about another program that a caller names.
+    } else if (shown.kind == "mpirun" || is_given("launcher_kind") || !is_other_launcher_) {
       request.launcher->kind = launcher.name();
     }
   }
 
   void read_launcher_options(Request& request) {
-    const std::string options = shell_words(value_of("launcher_options"));
-    if (!request.launcher || !request.launcher->code.empty()) {
-      request.launcher_options = options;
-    } else if (!options.empty() && is_given("launcher_options")) {
+    request.launcher_options = words_of("launcher_options", !is_other_launcher_);
+    if (request.launcher && request.launcher->code.empty() && !request.launcher_options.empty()) {
       throw ValueError("there is no launcher to take them");
     }
   }
@@ -151,6 +166,7 @@ class SetupReader {
   const ResourceTable& table_;
   const Call& call_;
   Evaluation& values_;
+  bool is_other_launcher_ = false;
 };
 
 }  // namespace jobmeta::inline v0_2::detail
