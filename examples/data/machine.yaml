@@ -1,9 +1,9 @@
+version: 2
 scheduler: slurm
 resources:
   cores_per_node: {default: 128}
   time: {default: 1h, max: 24h}
   queue: {default: batch}
   jobname: {default: "run_{mpi}x{omp}"}
-  constraint: {flag: constraint}
 extra: |
   module load openmpi

@@ -25,7 +25,7 @@ TEST_CASE("settings resolve into a Request of typed values", "[script]") {
   CHECK(request.array == JobArray{{{1, 9, 2}}, 3});
   CHECK(request.dependencies ==
         std::vector<Dependency>{{Dependency::Kind::succeeded, "7"}, {Dependency::Kind::ended, "8"}});
-  CHECK(request.site_directives == std::vector<Directive>{{"constraint", "--constraint=", "\"a&b\""}});
+  CHECK(request.constraint == "a&b");
 }
 
 TEST_CASE("a Request is checked like a script, and needs a scheduler", "[script]") {
