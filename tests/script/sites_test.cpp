@@ -227,7 +227,7 @@ TEST_CASE("published jobs for Flux, LSF and Grid Engine sites", "[script]") {
        "scheduler: lsf, resources: {book_by: cores, mode: {flag: ':mode', default: exclusive_process}}",
        "omp=4 memory_per_core=2G gpus_per_node=1 constraint=model==XeonGold6226R queue=course",
        R"(-n 4; -R "span[hosts=1]"; -gpu "num=1/host:mode=exclusive_process"; )"
-       R"(-R "rusage[mem=2048MB/task]"; -M 2048MB; -q course; -R "select[model==XeonGold6226R]")",
+       R"(-R "rusage[mem=2048MB/task]"; -M 8192MB; -q course; -R "select[model==XeonGold6226R]")",
        "export OMP_NUM_THREADS=4; ./app"},
       {"UCL",
        "scheduler: sge, resources: {memory_per_core: {flag: l mem, separator: =}, project: {flag: P}, "
