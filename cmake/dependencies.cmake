@@ -41,7 +41,7 @@ function(jobmeta_download_missing)
   endif()
 endfunction()
 
-jobmeta_find_dependencies(json yaml simdjson)
+jobmeta_find_dependencies(json yaml simdjson pmix)
 if(JOBMETA_ALLOW_DOWNLOADS AND NOT (TARGET ${jobmeta_json_dependency} AND TARGET ${jobmeta_yaml_dependency}))
   jobmeta_download_missing()
   jobmeta_find_dependencies(yaml)

@@ -3,7 +3,7 @@ include(GNUInstallDirs)
 
 set(jobmeta_package_dir ${CMAKE_INSTALL_DATADIR}/cmake/jobmeta)
 install(DIRECTORY include/jobmeta DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS jobmeta_core jobmeta_json jobmeta_yaml jobmeta_simdjson jobmeta_mpi jobmeta_jobmeta
+install(TARGETS jobmeta_core jobmeta_json jobmeta_yaml jobmeta_simdjson jobmeta_pmix jobmeta_mpi jobmeta_jobmeta
         EXPORT jobmetaTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT jobmetaTargets NAMESPACE jobmeta:: DESTINATION ${jobmeta_package_dir})
 write_basic_package_version_file(jobmetaConfigVersion.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)

@@ -1,11 +1,11 @@
-# find_package(jobmeta) needs no other package. With components (core, json, yaml, jobmeta, simdjson, mpi), it looks
-# only for what those need, and fails if that is missing.
+# find_package(jobmeta) needs no other package. With components (core, json, yaml, jobmeta, simdjson, pmix, mpi), it
+# looks only for what those need, and fails if that is missing.
 include(${CMAKE_CURRENT_LIST_DIR}/link_dependencies.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/jobmetaTargets.cmake)
 
 set(jobmeta_components ${jobmeta_FIND_COMPONENTS})
 if(NOT jobmeta_components)
-  set(jobmeta_components jobmeta simdjson)
+  set(jobmeta_components jobmeta simdjson pmix)
   jobmeta_link_mpi_at_end_of(${CMAKE_CURRENT_SOURCE_DIR} jobmeta::mpi)
 endif()
 

@@ -1,4 +1,4 @@
-foreach(part core json yaml simdjson mpi jobmeta)
+foreach(part core json yaml simdjson pmix mpi jobmeta)
   add_library(jobmeta_${part} INTERFACE)
   add_library(jobmeta::${part} ALIAS jobmeta_${part})
   set_target_properties(jobmeta_${part} PROPERTIES EXPORT_NAME ${part})
@@ -12,7 +12,7 @@ target_include_directories(jobmeta_core ${jobmeta_system} INTERFACE $<BUILD_INTE
 target_compile_features(jobmeta_core INTERFACE cxx_std_20)
 
 # The installed package picks its dependencies again, since their names differ between versions.
-foreach(part json yaml simdjson)
+foreach(part json yaml simdjson pmix)
   target_link_libraries(jobmeta_${part} INTERFACE jobmeta_core $<BUILD_INTERFACE:${jobmeta_${part}_dependency}>)
 endforeach()
 target_link_libraries(jobmeta_jobmeta INTERFACE jobmeta_json jobmeta_yaml)

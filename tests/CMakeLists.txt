@@ -18,6 +18,7 @@ endfunction()
 
 file(GLOB group_sources CONFIGURE_DEPENDS core/*.cpp dragon/*.cpp group/*.cpp)
 jobmeta_add_tests(group ${group_sources})
+target_link_libraries(jobmeta_group_tests PRIVATE Threads::Threads)
 if(TARGET simdjson::simdjson)
   target_link_libraries(jobmeta_group_tests PRIVATE jobmeta::simdjson)
   target_compile_definitions(jobmeta_group_tests PRIVATE JOBMETA_TEST_SIMDJSON)
@@ -61,9 +62,13 @@ if(TARGET MPI::MPI_CXX)
   target_link_libraries(jobmeta_docs_tests PRIVATE jobmeta::mpi)
   target_compile_definitions(jobmeta_docs_tests PRIVATE JOBMETA_TEST_MPI)
 endif()
+if(TARGET ${jobmeta_pmix_dependency})
+  target_link_libraries(jobmeta_docs_tests PRIVATE jobmeta::pmix)
+  target_compile_definitions(jobmeta_docs_tests PRIVATE JOBMETA_TEST_PMIX)
+endif()
 add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/check ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/bin)
 
-foreach(route fetch subdirectory install archive mpi)
+foreach(route fetch subdirectory install archive mpi pmix)
   add_test(NAME consumer.${route}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check ${route} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   set_tests_properties(consumer.${route} PROPERTIES LABELS unsanitized SKIP_RETURN_CODE 77 ENVIRONMENT

@@ -1,18 +1,22 @@
 #pragma once
 
 #include <mpi.h>
-#include <unistd.h>
+#include <sched.h>
 
 #include <array>
+#include <chrono>
 #include <climits>
 #include <cstddef>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "jobmeta/group.hpp"
+#include "jobmeta/exchange.hpp"
 
+// The Group and the Exchange of a communicator. Needs jobmeta::mpi.
 namespace jobmeta::inline v0_2 {
 namespace detail {
 
@@ -21,57 +25,82 @@ inline void check_mpi(int code, std::string_view call) {
   std::array<char, MPI_MAX_ERROR_STRING> text{};
   int size = 0;
   MPI_Error_string(code, text.data(), &size);
-  throw Error(cat({call, " failed: ", std::string_view(text.data(), static_cast<std::size_t>(size))}));
+  throw SchedulerError(
+      cat({call, " failed: ", std::string_view(text.data(), static_cast<std::size_t>(size))}));
 }
 
-/// The collective steps that group_from() takes on a communicator.
-class Collective {
+/// Its collectives do not block, so that it can stop waiting.
+class MpiChannel final : public RankChannel {
  public:
-  explicit Collective(MPI_Comm communicator) : communicator_(communicator) {
-    check_mpi(MPI_Comm_rank(communicator, &rank), "MPI_Comm_rank");
-    check_mpi(MPI_Comm_size(communicator, &size), "MPI_Comm_size");
+  explicit MpiChannel(MPI_Comm communicator) : communicator_(communicator) {
+    check_mpi(MPI_Comm_rank(communicator, &rank_), "MPI_Comm_rank");
+    check_mpi(MPI_Comm_size(communicator, &size_), "MPI_Comm_size");
   }
 
-  int rank = 0;
-  int size = 0;
-
-  std::string broadcast(std::string text, int root) const {
-    int length = static_cast<int>(text.size());
-    check_mpi(MPI_Bcast(&length, 1, MPI_INT, root, communicator_), "MPI_Bcast");
-    text.resize(static_cast<std::size_t>(length));
-    check_mpi(MPI_Bcast(text.data(), length, MPI_CHAR, root, communicator_), "MPI_Bcast");
-    return text;
+  /// A collective cannot be cancelled, so MPI keeps the buffers of one that has not ended.
+  ~MpiChannel() override {
+    if (request_ != MPI_REQUEST_NULL) static_cast<void>(buffers_.release());
   }
 
-  /// If any rank has a problem, throws the first such rank's on all of them.
-  void raise_together(const std::string& problem) const {
-    const int own = problem.empty() ? size : rank;
-    int first = size;
-    check_mpi(MPI_Allreduce(&own, &first, 1, MPI_INT, MPI_MIN, communicator_), "MPI_Allreduce");
-    if (first < size) throw InputError(cat({"rank ", first, ": ", broadcast(problem, first)}));
-  }
+  int rank() const override { return rank_; }
+  int size() const override { return size_; }
 
-  /// Every rank's `line`, which ends in a newline, in rank order.
-  std::string gather_lines(const std::string& line) const {
-    const int length = static_cast<int>(line.size());
-    std::vector<int> lengths(static_cast<std::size_t>(size));
-    check_mpi(MPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, communicator_), "MPI_Allgather");
-    std::vector<int> offsets;
+  std::vector<std::string> gather(std::string_view bytes, const ExchangeDeadline& deadline) override {
+    *buffers_ = {.own = std::string(bytes), .length = static_cast<int>(bytes.size())};
+    auto& [own, length, lengths, offsets, all] = *buffers_;
+    lengths.resize(static_cast<std::size_t>(size_));
+    finish(MPI_Iallgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, communicator_, &request_),
+           "MPI_Iallgather", deadline);
     int total = 0;
     for (const int each : lengths) {
-      if (each > INT_MAX - total) throw InputError("the host names of all ranks take over 2 GiB");
+      if (each > INT_MAX - total) throw SchedulerError("the ranks' messages take over 2 GiB");
       offsets.push_back(total);
       total += each;
     }
-    std::string all(static_cast<std::size_t>(total), '\0');
-    check_mpi(MPI_Allgatherv(line.data(), length, MPI_CHAR, all.data(), lengths.data(), offsets.data(),
-                             MPI_CHAR, communicator_),
-              "MPI_Allgatherv");
-    return all;
+    if (rank_ == 0) all.resize(static_cast<std::size_t>(total));
+    finish(MPI_Igatherv(own.data(), length, MPI_CHAR, all.data(), lengths.data(), offsets.data(), MPI_CHAR, 0,
+                        communicator_, &request_),
+           "MPI_Igatherv", deadline);
+    std::vector<std::string> parts;
+    for (std::size_t i = 0; rank_ == 0 && i < lengths.size(); ++i) {
+      parts.emplace_back(all.data() + offsets[i], static_cast<std::size_t>(lengths[i]));
+    }
+    return parts;
+  }
+
+  std::string spread(std::string bytes, const ExchangeDeadline& deadline) override {
+    int& length = buffers_->length = static_cast<int>(bytes.size());
+    std::string& all = buffers_->all = std::move(bytes);
+    finish(MPI_Ibcast(&length, 1, MPI_INT, 0, communicator_, &request_), "MPI_Ibcast", deadline);
+    all.resize(static_cast<std::size_t>(length));
+    finish(MPI_Ibcast(all.data(), length, MPI_CHAR, 0, communicator_, &request_), "MPI_Ibcast", deadline);
+    return std::move(all);
   }
 
  private:
+  struct Buffers {
+    std::string own{};
+    int length = 0;
+    std::vector<int> lengths{};
+    std::vector<int> offsets{};
+    std::string all{};
+  };
+
+  /// Waits for the collective that `call` has just started, with the result `code`.
+  void finish(int code, std::string_view call, const ExchangeDeadline& deadline) {
+    check_mpi(code, call);
+    for (int is_done = 0;; ::sched_yield()) {
+      check_mpi(MPI_Test(&request_, &is_done, MPI_STATUS_IGNORE), call);
+      if (is_done != 0) return;
+      if (deadline.has_passed()) deadline.fail();
+    }
+  }
+
   MPI_Comm communicator_;
+  int rank_ = 0;
+  int size_ = 0;
+  MPI_Request request_ = MPI_REQUEST_NULL;
+  std::unique_ptr<Buffers> buffers_ = std::make_unique<Buffers>();
 };
 
 inline void check_communicator(MPI_Comm communicator) {
@@ -80,7 +109,7 @@ inline void check_communicator(MPI_Comm communicator) {
   MPI_Initialized(&started);
   MPI_Finalized(&ended);
   if (started == 0 || ended != 0) {
-    throw ValueError("group_from() must be called between MPI_Init and MPI_Finalize");
+    throw ValueError("a communicator can only be used between MPI_Init and MPI_Finalize");
   }
   if (communicator == MPI_COMM_NULL) throw ValueError("expected a communicator, found MPI_COMM_NULL");
   int is_inter = 0;
@@ -98,92 +127,71 @@ inline GroupFacts launcher_facts(const Environment& environment, std::vector<std
   }
 }
 
-/// A Valohai member or a torchrun worker may well be a world of one, but a task of any other launcher is not.
-inline void refuse_split_world(const GroupFacts& launcher, const Collective& world) {
+/// A platform's node or a torchrun worker may well be a world of one, but a task of any other launcher is
+/// not.
+inline void refuse_split_world(const GroupFacts& launcher, const RankChannel& world) {
   const LaunchFacts& launch = launcher.launch;
   const bool is_framework_worker = launch.sets_torch_variables && !launch.is_hearsay;
-  if (world.size > 1 || launch.size.value <= 1 || launcher.roster || is_framework_worker) return;
+  const bool may_be_alone = !launcher.is_from_launcher || launcher.roster || is_framework_worker;
+  if (world.size() > 1 || launch.size.value <= 1 || may_be_alone) return;
   throw InputError(cat({launcher.source, " started ", *launch.size.value,
                         " tasks, but MPI made each a world of one: this MPI does not speak the launcher's "
                         "protocol. With srun, pass --mpi=pmix for Open MPI or --mpi=pmi2 for MPICH"}));
 }
 
-inline std::string processor_name() {
+inline Fact<std::string> processor_name() {
   std::array<char, MPI_MAX_PROCESSOR_NAME> buffer{};
   int length = 0;
   check_mpi(MPI_Get_processor_name(buffer.data(), &length), "MPI_Get_processor_name");
-  std::string name(buffer.data(), static_cast<std::size_t>(length));
-  if (!is_host_name(name)) throw InputError("expected a host name from MPI, found " + excerpt(name));
-  return name;
-}
-
-/// The port that this rank would listen on as the master. Parts of one world get ports of their own.
-inline Port own_port(const LaunchFacts& launch, const Collective& group, const Collective& world) {
-  const Port whole = launch.master_port.value.value_or(port_for(cat({::getpid()})));
-  return group.size == world.size ? whole : port_for(cat({whole, ".", group.size, ".", world.rank}));
+  return {std::string(buffer.data(), static_cast<std::size_t>(length)), "MPI_Get_processor_name"};
 }
 
 /// What this rank alone can tell, with itself as the master.
-inline GroupFacts own_mpi_facts(const Environment& environment, const Collective& group, const Group* known) {
-  GroupFacts own{.source = "mpi"};
+inline GroupFacts own_mpi_facts(const Rounds& group, const ExchangeOptions& options) {
+  std::vector<std::string> notes;
   const GroupFacts launcher =
-      known != nullptr ? GroupAccess::facts(*known) : launcher_facts(environment, own.notes);
-  const Collective world(MPI_COMM_WORLD);
+      options.launch ? GroupAccess::facts(*options.launch) : launcher_facts(options.environment, notes);
+  const MpiChannel world(MPI_COMM_WORLD);
   refuse_split_world(launcher, world);
-  own.name = launcher.name;
-  own.allocation = launcher.allocation;
-  own.master_exposes = launcher.master_exposes;
-  const std::string host = processor_name();
-  const std::string from_names = "MPI_Get_processor_name";
-  own.launch = {.rank = {group.rank, "MPI_Comm_rank"},
-                .size = {group.size, "MPI_Comm_size"},
-                .local_rank = {.from = from_names},
-                .local_size = {.from = from_names},
-                .node_index = {.from = from_names},
-                .host = {host},
-                .hosts = {.from = from_names},
-                .master_address = {host, from_names},
-                .master_port = {own_port(launcher.launch, group, world), "rank 0's launch"}};
-  apply_overrides(own, EnvironmentReader(environment));
+  GroupFacts own = renumbered(launcher, {group.rank(), "MPI_Comm_rank"}, {group.size(), "MPI_Comm_size"},
+                              processor_name());
+  own.source = "mpi";
+  own.notes = std::move(notes);
+  // What a framework's launcher has set is about its own ranks.
+  own.launch.sets_torch_variables = false;
+  own.launch.given.clear();
+  // Parts of one world get ports of their own.
+  std::optional<Port>& port = own.launch.master_port.value;
+  if (group.size() != world.size()) port = port_for(cat({*port, ".", group.size(), ".", world.rank()}));
   return own;
-}
-
-inline Group gather_group(MPI_Comm communicator, const Environment& environment, const Group* known) {
-  check_communicator(communicator);
-  const Collective group(communicator);
-  GroupFacts facts;
-  std::string problem;
-  try {
-    facts = own_mpi_facts(environment, group, known);
-  } catch (const Error& error) {
-    problem = error.what();
-  }
-  group.raise_together(problem);
-
-  LaunchFacts& launch = facts.launch;
-  launch.master_address.value = group.broadcast(*launch.master_address.value, 0);
-  launch.master_port.value = parse_port(group.broadcast(cat({*launch.master_port.value}), 0));
-  const std::string names = group.gather_lines(*launch.host.value + '\n');
-  HostTally tally;
-  std::vector<RankPlace> places;
-  for (const std::string_view name : split(names, "\n")) places.push_back(tally.add(name));
-  facts.place_ranks(tally.hosts(), Layout(std::move(places)));
-  return GroupAccess::make(std::move(facts));
 }
 
 }  // namespace detail
 
+/// An Exchange among the ranks of a communicator, which must outlive it. Collective. It never initialises or
+/// finalises MPI.
+[[nodiscard]] inline Exchange exchange_from(MPI_Comm communicator, const ExchangeOptions& options = {}) {
+  detail::check_communicator(communicator);
+  detail::Rounds rounds(std::make_unique<detail::MpiChannel>(communicator), options.time_limit);
+  const Group group = detail::gather_group(rounds, options.environment,
+                                           [&] { return detail::own_mpi_facts(rounds, options); });
+  return detail::ExchangeAccess::make(std::move(rounds), group);
+}
+
 /// The full Group of a communicator, with every rank's host, node index and local rank. Collective: all its
-/// ranks must call it, and a fault on one is thrown on all. It never initialises or finalises MPI.
+/// ranks must call it, and a fault on one is thrown on all. Like MPI's own calls, it has no time limit.
 [[nodiscard]] inline Group group_from(MPI_Comm communicator,
                                       const Environment& environment = Environment::current()) {
-  return detail::gather_group(communicator, environment, nullptr);
+  return exchange_from(communicator,
+                       {.time_limit = std::chrono::milliseconds::max(), .environment = environment})
+      .group();
 }
 
 /// The same, with the name, allocation and port of `launch`. Pass discover() inside a Valohai task, whose
 /// file this header cannot read.
 [[nodiscard]] inline Group group_from(MPI_Comm communicator, const Group& launch) {
-  return detail::gather_group(communicator, Environment::current(), &launch);
+  return exchange_from(communicator, {.time_limit = std::chrono::milliseconds::max(), .launch = launch})
+      .group();
 }
 
 }  // namespace jobmeta::inline v0_2

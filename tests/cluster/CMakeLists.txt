@@ -9,7 +9,8 @@ foreach(mpi openmpi mpich)
     cmake_path(GET source STEM name)
     set(program ${PROJECT_BINARY_DIR}/bin/${name}.${mpi})
     add_custom_command(OUTPUT ${program} DEPENDS ${source} ${jobmeta_headers}
-                       COMMAND mpicxx.${mpi} -std=c++20 -I${PROJECT_SOURCE_DIR}/include ${source} -o ${program})
+                       COMMAND mpicxx.${mpi} -std=c++20 -DOMPI_SKIP_MPICXX -Wl,--as-needed -I${PROJECT_SOURCE_DIR}/include ${source} -o ${program}
+                               ${JOBMETA_PMIX_CFLAGS} ${JOBMETA_PMIX_LDFLAGS})
     add_custom_target(${name}_${mpi} DEPENDS ${program})
     add_dependencies(jobmeta_cluster_tests ${name}_${mpi})
   endforeach()

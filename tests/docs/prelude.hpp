@@ -7,6 +7,9 @@
 #ifdef JOBMETA_TEST_MPI
 #include <jobmeta/mpi.hpp>
 #endif
+#ifdef JOBMETA_TEST_PMIX
+#include <jobmeta/pmix.hpp>
+#endif
 
 #include "support/test.hpp"
 

@@ -61,7 +61,7 @@ class NoAnswerError : public Error {
   using Error::Error;
 };
 
-/// A scheduler's program, or ssh, failed or ran out of time. The message carries its own words.
+/// A scheduler's program, ssh or a launcher failed or ran out of time. The message carries its own words.
 class SchedulerError : public Error {
  public:
   /// What became of the job, if the error came from a submission.

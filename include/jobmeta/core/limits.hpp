@@ -21,6 +21,8 @@ inline constexpr std::size_t formula_text_bytes = 65536;         ///< Text that 
 inline constexpr std::size_t shell_depth = 200;                  ///< Nesting of the shell code in a template.
 inline constexpr std::size_t steps = 10000;                      ///< Steps in one job.
 inline constexpr std::size_t extended_files = 16;  ///< Machine files that one extends, directly or not.
-inline constexpr std::size_t script_bytes = 64 * mebibyte;  ///< A rendered template, or all formulas' text.
+inline constexpr std::size_t script_bytes = 64 * mebibyte;    ///< A rendered template, or all formulas' text.
+inline constexpr std::size_t exchange_rank_bytes = mebibyte;  ///< What one rank gives to an Exchange's call.
+inline constexpr std::size_t exchange_bytes = 128 * mebibyte;  ///< What all ranks give to one.
 
 }  // namespace jobmeta::inline v0_2::limits
