@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 namespace cli {
@@ -12,6 +13,7 @@ struct Arguments {
   std::optional<std::string> file;
   std::string format;
   std::optional<std::string> port;
+  std::optional<std::string> timeout;
   std::optional<std::string> slots;
   std::optional<std::string> node;
   std::optional<std::string> host_id;
@@ -25,6 +27,13 @@ struct Arguments {
   bool json = false;
   bool wait = false;
   bool allocation = false;
+  bool ask = false;
+};
+
+/// Thrown by `exec` if its command does not start.
+class CannotRun : public std::system_error {
+ public:
+  using std::system_error::system_error;
 };
 
 /// Writes a result to standard output. Throws if it cannot.
@@ -40,6 +49,7 @@ void show_progress(std::string_view line);
 void show_group(const Arguments& arguments);
 void show_env(const Arguments& arguments);
 void show_hosts(const Arguments& arguments);
+void exec_command(const Arguments& arguments);
 void expand_hostlist(const Arguments& arguments);
 void compress_hostlist(const Arguments& arguments);
 void show_ids(const Arguments& arguments);

@@ -1,31 +1,28 @@
-#include <charconv>
+#include <unistd.h>
+
+#include <cerrno>
 #include <cstdint>
 #include <cstdio>
 #include <iostream>
 #include <map>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include <jobmeta/discover.hpp>
 #include <jobmeta/dragon.hpp>
 
 #include "commands.hpp"
+#include "find_group.hpp"
 #include "group_report.hpp"
+#include "number.hpp"
 #include "table.hpp"
 
 namespace cli {
 namespace {
 
 namespace ids = jobmeta::dragon;
-
-template <class T>
-T number(const std::string& option, const std::string& text, const std::string& expected) {
-  T value{};
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (failure == std::errc() && end == text.data() + text.size()) return value;
-  throw jobmeta::InputError(option + ": expected " + expected + ", found " + jobmeta::excerpt(text));
-}
 
 std::uint64_t id_number(const std::string& option, const std::string& text) {
   return number<std::uint64_t>(option, text, "a whole number from 0 to 18446744073709551615");
@@ -46,10 +43,35 @@ void print_report(const jobmeta::Group& group) {
 }
 
 std::vector<jobmeta::Variable> variables_for(const std::string& program, const jobmeta::Group& group) {
+  if (program == "torchrun") return jobmeta::torchrun_variables(group);
   if (program == "torch") return jobmeta::torch_variables(group);
   if (program == "jax") return jobmeta::jax_variables(group);
   if (program == "tensorflow") return jobmeta::tensorflow_variables(group);
   return jobmeta::jobmeta_variables(group);
+}
+
+/// What `env` prints and `exec` sets.
+std::vector<jobmeta::Variable> framework_settings(const Arguments& arguments, Afterwards afterwards) {
+  std::optional<jobmeta::Port> port;
+  if (arguments.port) port = number<jobmeta::Port>("--port", *arguments.port, "a port from 1 to 65535");
+  const auto settings = [&](const jobmeta::Group& group) {
+    return variables_for(arguments.format, port ? group.with_port(*port) : group);
+  };
+  const bool is_for_framework = !arguments.format.empty();
+  const auto [group, for_mpi] = find_group(arguments, afterwards, is_for_framework ? settings : Need());
+  std::vector<jobmeta::Variable> variables = settings(group);
+  variables.insert(variables.end(), for_mpi.begin(), for_mpi.end());
+  if (is_for_framework) tell_notes(group);
+  return variables;
+}
+
+/// For the commands that print no settings, and so can only tell of them.
+jobmeta::Group group_to_show(const Arguments& arguments, const Need& need = {}) {
+  const auto [group, for_mpi] = find_group(arguments, Afterwards::exit, need);
+  for (const auto& [name, value] : for_mpi) {
+    if (group.is_master()) tell("note: to start in these tasks now, MPI needs " + name + "=" + value);
+  }
+  return group;
 }
 
 jobmeta::Hostlist hosts_in(const std::vector<std::string>& words) {
@@ -65,10 +87,6 @@ jobmeta::Hostlist hosts_in_standard_input() {
   return hosts;
 }
 
-jobmeta::Group find_group(const Arguments& arguments) {
-  return arguments.file ? jobmeta::with_overrides(jobmeta::load_group(*arguments.file)) : jobmeta::discover();
-}
-
 std::string describe_id(const std::string& kind, std::uint64_t value) {
   if (kind == "puid") return ids::describe(ids::Puid{value}).text();
   if (kind == "cuid") return ids::describe(ids::Cuid{value}).text();
@@ -78,18 +96,25 @@ std::string describe_id(const std::string& kind, std::uint64_t value) {
 }  // namespace
 
 void show_group(const Arguments& arguments) {
-  const jobmeta::Group group = find_group(arguments);
+  const jobmeta::Group group = group_to_show(arguments);
   if (arguments.json) return print_report(group);
   print(group_table(group));
   tell_notes(group);
 }
 
 void show_env(const Arguments& arguments) {
-  jobmeta::Group group = find_group(arguments);
-  if (arguments.port)
-    group = group.with_port(number<jobmeta::Port>("--port", *arguments.port, "a port from 1 to 65535"));
-  print(jobmeta::export_lines(variables_for(arguments.format, group)));
-  if (!arguments.format.empty()) tell_notes(group);
+  print(jobmeta::export_lines(framework_settings(arguments, Afterwards::exit)));
+}
+
+void exec_command(const Arguments& arguments) {
+  set_variables(framework_settings(arguments, Afterwards::exec));
+  std::vector<std::string> words = arguments.command;
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  ::execvp(pointers[0], pointers.data());
+  const int code = errno;
+  throw CannotRun(code, std::generic_category(), "cannot run " + jobmeta::excerpt(words[0]));
 }
 
 void show_hosts(const Arguments& arguments) {
@@ -101,9 +126,11 @@ void show_hosts(const Arguments& arguments) {
   const Format format = formats.at(arguments.format);
   std::optional<int> slots;
   if (arguments.slots) slots = number<int>("--slots", *arguments.slots, "a positive whole number");
-  const jobmeta::Group group = find_group(arguments);
-  print(arguments.allocation ? jobmeta::hostfile(group.allocation().hosts, format, slots)
-                             : jobmeta::hostfile(group, format, slots));
+  const auto text = [&](const jobmeta::Group& group) {
+    return arguments.allocation ? jobmeta::hostfile(group.allocation().hosts, format, slots)
+                                : jobmeta::hostfile(group, format, slots);
+  };
+  print(text(group_to_show(arguments, text)));
 }
 
 void expand_hostlist(const Arguments& arguments) {

@@ -16,6 +16,8 @@ namespace {
 
 constexpr int bad_input = 1;
 constexpr int bad_usage = 2;
+constexpr int command_not_executable = 126;  // These two are a shell's.
+constexpr int command_not_found = 127;
 
 class CommandLine {
  public:
@@ -35,7 +37,7 @@ class CommandLine {
   int run(std::vector<std::string> words) {
     // What follows -- is the job's command, whatever it looks like.
     const auto dashes = std::find(words.begin(), words.end(), "--");
-    if (dashes != words.end() && (words[0] == "script" || words[0] == "submit")) {
+    if (dashes != words.end() && (words[0] == "script" || words[0] == "submit" || words[0] == "exec")) {
       arguments_.command.assign(dashes + 1, words.end());
       words.erase(dashes, words.end());
     }
@@ -97,20 +99,43 @@ class CommandLine {
                         "settings=$(jobmeta env --for torch) && eval \"$settings\"");
     CLI::App& hosts = add(app_, "hosts", cli::show_hosts, "Print a host file, in rank order",
                           "jobmeta hosts --for openmpi --slots 4 >hostfile");
-    for (CLI::App* command : {&group, &env, &hosts}) {
-      add_text(*command, "--file", arguments_.file, "FILE",
-               "A Valohai group file, JSON or YAML; without it the group is discovered");
+    CLI::App& exec = add_exec_command();
+    for (CLI::App* command : {&group, &env, &hosts, &exec}) {
+      CLI::Option* file = add_text(*command, "--file", arguments_.file, "FILE",
+                                   "A Valohai group file, JSON or YAML; without it the group is discovered");
+      CLI::Option* timeout =
+          add_text(*command, "--timeout", arguments_.timeout, "SECONDS",
+                   "How long to wait for the other tasks when asking the launcher; 120 by default");
+      if (command == &exec) continue;
+      timeout->needs(
+          command
+              ->add_flag("--ask", arguments_.ask,
+                         "Ask the launcher for what the environment does not say; all tasks must do so")
+              ->excludes(file));
     }
     group.add_flag("--json", arguments_.json, "Print JSON, with null for what is unknown");
-    env.add_option("--for", arguments_.format, "A framework's variables instead of JOBMETA_*")
-        ->check(CLI::IsMember({"torch", "jax", "tensorflow"}));
-    add_text(env, "--port", arguments_.port, "PORT",
-             "The port on which the master listens; by default one that follows from the job");
+    for (CLI::App* command : {&env, &exec}) {
+      command->add_option("--for", arguments_.format, "A framework's variables instead of JOBMETA_*")
+          ->check(CLI::IsMember({"torch", "torchrun", "jax", "tensorflow"}));
+      add_text(*command, "--port", arguments_.port, "PORT",
+               "The port on which the master listens; by default one that follows from the job");
+    }
     hosts.add_option("--for", arguments_.format, "A launcher's format instead of one name a line")
         ->check(CLI::IsMember({"openmpi", "mpich", "deepspeed"}));
     add_text(hosts, "--slots", arguments_.slots, "N", "The slots of every host, instead of its own");
     hosts.add_flag("--allocation", arguments_.allocation,
                    "All hosts of the job, not just those of this launch");
+  }
+
+  CLI::App& add_exec_command() {
+    CLI::App& exec = add(app_, "exec", cli::exec_command,
+                         "Become the command after --, with those variables; it asks the launcher if it must",
+                         "mpirun jobmeta exec --for torch -- python train.py");
+    add_to_usage(exec, "-- COMMAND...");
+    return *exec.parse_complete_callback([this, &exec] {
+      if (arguments_.command.empty() && exec.count("--help") == 0)
+        throw CLI::RequiredError("A command after --");
+    });
   }
 
   void add_hostlist_commands() {
@@ -230,6 +255,9 @@ int main(int argc, char** argv) {
     return CommandLine().run({argv + 1, argv + argc});
   } catch (const std::bad_alloc&) {
     cli::tell("out of memory");
+  } catch (const cli::CannotRun& error) {
+    cli::tell(error.what());
+    return error.code() == std::errc::no_such_file_or_directory ? command_not_found : command_not_executable;
   } catch (const std::exception& error) {
     cli::tell(error.what());
   }

@@ -39,6 +39,43 @@ TEST_CASE("the group commands print what the library knows", "[cli]") {
   CHECK(cli("SLURM_NODELIST=a,b PMI_RANK=0 jobmeta hosts --allocation").output == "a\nb\n");
 }
 
+TEST_CASE("exec becomes its command, with the settings", "[cli]") {
+  CHECK(cli("jobmeta exec --file distributed.json --for torch --port 99 -- printenv RANK MASTER_ADDR "
+            "MASTER_PORT")
+            .output == "1\n192.0.2.10\n99\n");
+  CHECK(cli("jobmeta exec --file distributed.json --for torchrun -- printenv PET_NNODES").output == "3\n");
+  CHECK(cli("jobmeta exec -- printenv JOBMETA_SIZE").output == "1\n");
+  CHECK(cli("jobmeta exec --for jax -- printf '<%s>' --help '' 'a b' -- '$x'").output ==
+        "<--help><><a b><--><$x>");
+  CHECK(cli("echo in | jobmeta exec -- cat").output == "in\n");
+  CHECK(cli("jobmeta exec -- sh -c 'exit 7'").status == 7);
+  CHECK(cli("jobmeta exec -- sh -c 'echo $$' >pid & wait; echo $! | cmp - pid").ok());
+}
+
+TEST_CASE("exec says why its command does not start", "[cli]") {
+  check_refused("jobmeta exec --for torch", 2, "A command after -- is required");
+  check_refused("jobmeta exec --for torch python train.py", 2, "A command after -- is required");
+  check_refused("jobmeta exec -- ./none", 127, "cannot run \"./none\": No such file");
+  check_refused("jobmeta exec -- ./machine.yaml", 126, "Permission denied");
+  check_refused("jobmeta exec --timeout 0 -- echo", 1, "--timeout: expected a positive");
+  check_refused("PMI_RANK=x jobmeta exec -- echo", 1, "PMI_RANK: expected");
+}
+
+TEST_CASE("without a launcher to ask, the environment is all there is", "[cli]") {
+  const std::string task = "PMI_RANK=0 PMI_SIZE=2 PMI_FD=1 PMI_JOBID=7 ";
+  check_refused(task + "jobmeta exec --for torch -- echo", 1, "JOBMETA_USE_MASTER_ADDR");
+  check_refused(task + "jobmeta hosts --ask", 1, "neither PMI-1 nor PMIx");
+  CHECK_HAS(cli(task + "jobmeta group --ask").checked(), "from PMI_RANK\n");
+  CHECK(cli(task + "JOBMETA_USE_MASTER_ADDR=a jobmeta exec --for torch -- printenv MASTER_ADDR").output ==
+        "a\n");
+  check_refused("jobmeta env --ask --file distributed.json", 2, "excludes");
+}
+
+TEST_CASE("the command starts without libpmix", "[cli]") {
+  const std::string libraries = cli("ldd \"$(command -v jobmeta)\"").checked();
+  CHECK_FALSE(contains(libraries, "pmix"));
+}
+
 TEST_CASE("host lists and IDs are printed", "[cli]") {
   CHECK(cli("jobmeta hostlist expand '[1,3]' 'n[08-09]'").output == "1\n3\nn08\nn09\n");
   CHECK(cli("jobmeta hostlist compress n1 n2 'n[3-4]' a").output == "n[1-4],a\n");
