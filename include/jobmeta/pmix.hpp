@@ -32,8 +32,8 @@ namespace detail {
 /// It uses none of PMIx's macros, because what they call differs between versions of the library.
 class PmixChannel final : public StoreChannel {
  public:
-  PmixChannel(const PmixFunctions& functions, const EnvironmentReader& in)
-      : gate_(std::string(in.text("PMIX_SERVER_TMPDIR"))), session_(functions), pmix_(functions) {
+  PmixChannel(const PmixFunctions& library, const EnvironmentReader& in)
+      : gate_(std::string(in.text("PMIX_SERVER_TMPDIR"))), session_(library), pmix_(library) {
     const Value size = look_up(PMIX_RANK_WILDCARD, PMIX_JOB_SIZE, flag(PMIX_IMMEDIATE));
     if (!size || size->type != PMIX_UINT32) {
       throw SchedulerError(

@@ -62,7 +62,7 @@ TEST_CASE("exec says why its command does not start", "[cli]") {
 }
 
 TEST_CASE("without a launcher to ask, the environment is all there is", "[cli]") {
-  const std::string task = "PMI_RANK=0 PMI_SIZE=2 PMI_FD=1 PMI_JOBID=7 ";
+  const std::string task = "PMI_RANK=0 PMI_SIZE=2 PMI_FD=99 PMI_JOBID=7 ";
   check_refused(task + "jobmeta exec --for torch -- echo", 1, "JOBMETA_USE_MASTER_ADDR");
   check_refused(task + "jobmeta hosts --ask", 1, "neither PMI-1 nor PMIx");
   CHECK_HAS(cli(task + "jobmeta group --ask").checked(), "from PMI_RANK\n");
