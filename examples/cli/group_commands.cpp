@@ -68,8 +68,9 @@ std::vector<jobmeta::Variable> framework_settings(const Arguments& arguments, Af
 /// For the commands that print no settings, and so can only tell of them.
 jobmeta::Group group_to_show(const Arguments& arguments, const Need& need = {}) {
   const auto [group, for_mpi] = find_group(arguments, Afterwards::exit, need);
-  for (const auto& [name, value] : for_mpi) {
-    if (group.is_master()) tell("note: to start in these tasks now, MPI needs " + name + "=" + value);
+  if (!for_mpi.empty() && group.is_master()) {
+    const std::string lines = jobmeta::export_lines(for_mpi);
+    tell("note: to start in these tasks now, MPI needs: " + lines.substr(0, lines.size() - 1));
   }
   return group;
 }

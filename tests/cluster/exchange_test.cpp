@@ -113,7 +113,7 @@ TEST_CASE("under Hydra, exec's program ends as it would without exec", "[slurm]"
   folder.write("outlive", R"sh(#!/bin/bash
 trap '' USR1; kill -USR1 0
 if [[ $RANK == 0 ]]; then echo $$ >pid; exit; fi
-until [[ -s pid && $(ps -o stat= -p "$(<pid)") != [RSD]* ]]; do sleep 0.05; done
+until [[ -s pid && ! -e /proc/$(<pid)/cwd ]]; do sleep 0.05; done
 sleep 0.3; echo alive)sh");
   CHECK(bash(folder, launch + "./outlive").checked() == "alive\n");
   CHECK_HAS(bash(folder, launch + "probe.mpich late").errors, "did not all answer within 100 ms");
