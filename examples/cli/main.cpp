@@ -27,11 +27,6 @@ class CommandLine {
         "Run 'jobmeta SUBCOMMAND --help' for its options and an example.\n"
         "Exit status: 0; 1 for bad input or a refusal; 2 for bad usage.");
     app_.require_subcommand(0, 1);
-    add_group_commands();
-    add_hostlist_commands();
-    add_ids_command();
-    add_script_commands();
-    add_job_commands();
   }
 
   int run(std::vector<std::string> words) {
@@ -42,6 +37,7 @@ class CommandLine {
       words.erase(dashes, words.end());
     }
     if (!words.empty() && words[0] == "help") words[0] = "--help";
+    add_commands_up_to(words.empty() ? "" : words[0]);
     std::reverse(words.begin(), words.end());
     try {
       if (!words.empty()) check_subcommand(words.back());
@@ -59,6 +55,17 @@ class CommandLine {
 
  private:
   using Action = void (*)(const cli::Arguments&);
+
+  /// Describing the options takes much of a short command's time, so it stops once `wanted` is there.
+  void add_commands_up_to(const std::string& wanted) {
+    const auto is_wanted = [&](const CLI::App* command) { return command->get_name() == wanted; };
+    for (const auto add_some :
+         {&CommandLine::add_group_commands, &CommandLine::add_hostlist_commands,
+          &CommandLine::add_ids_command, &CommandLine::add_script_commands, &CommandLine::add_job_commands}) {
+      (this->*add_some)();
+      if (!app_.get_subcommands(is_wanted).empty()) return;
+    }
+  }
 
   void check_subcommand(const std::string& word) {
     std::vector<std::string_view> names;

@@ -61,7 +61,7 @@ std::string master_of_four(const std::string& output) {
   Strings lines = split(output);
   std::sort(lines.begin(), lines.end());
   REQUIRE(lines.size() == 4);
-  const std::string first = split(lines[0], " ").at(2);
+  std::string first = split(lines[0], " ").at(2);
   const std::string second = split(lines[2], " ").at(2);
   CHECK(first != second);
   CHECK(lines == Strings{cat({"0 0/2 ", first, " ", first}), cat({"1 1/2 ", first, " ", first}),
