@@ -66,11 +66,11 @@ status=$?
 case $status:$text in [!0]*usage:*) exec qacct "$@" ;; esac
 printf '%s\n' "$text"
 exit $status)bash";
-    Command options;
-    if (query.ids.size() == 1) options = {"-j", address(query.ids[0]).job};
+    Command filters;
+    if (query.ids.size() == 1) filters = {"-j", address(query.ids[0]).job};
     // This also leaves out an older job of the same number. The margin is for the nodes' clocks.
-    if (query.since) extend(options, {"-b", day_text(*query.since - std::chrono::hours(1))});
-    return asking("qacct", code, options);
+    if (query.since) extend(filters, {"-b", day_text(*query.since - std::chrono::hours(1))});
+    return asking("qacct", code, filters);
   }
 
   std::vector<JobRecord> read_records(const JobQuery& /*query*/, const ProgramResult& result) const override {

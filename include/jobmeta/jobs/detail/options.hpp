@@ -7,36 +7,17 @@
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/jobs/client.hpp"
+#include "jobmeta/script/dialects/detail/directive_words.hpp"
 
 // The options of a submission, for a client's plan().
 namespace jobmeta::inline v0_2::detail {
-
-/// The words of a directive, without their quotes and without a comment at the end.
-inline std::vector<std::string> directive_words(std::string_view line) {
-  std::vector<std::string> words;
-  for (line = trim(line); !line.empty() && line.front() != '#'; line = trim(line)) {
-    std::string& word = words.emplace_back();
-    char quote = 0;
-    for (; !line.empty() && (quote != 0 || !is_blank(line.front())); line.remove_prefix(1)) {
-      const char c = line.front();
-      if (c == quote) {
-        quote = 0;
-      } else if (quote == 0 && (c == '"' || c == '\'')) {
-        quote = c;
-      } else {
-        word += c;
-      }
-    }
-  }
-  return words;
-}
 
 /// The words of the directives before the script's first command, then the submitter's options.
 inline std::vector<std::string> submitted_words(const Submission& submission, std::string_view pragma) {
   std::vector<std::string> words;
   for (std::string_view line : split(submission.script, "\n")) {
     if (skip(line, pragma)) {
-      extend(words, directive_words(line));
+      for (const DirectiveWord& word : directive_words(line).words) words.push_back(word.text);
     } else if (!trim(line).empty() && !trim(line).starts_with('#')) {
       break;
     }

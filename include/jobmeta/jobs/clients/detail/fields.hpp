@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "jobmeta/core/detail/text.hpp"
+#include "jobmeta/script/dialects/detail/limit_text.hpp"
 
 // Values that several schedulers write alike.
 namespace jobmeta::inline v0_2::detail {
@@ -68,20 +69,6 @@ inline std::optional<std::chrono::sys_seconds> parse_utc(std::string_view text) 
   if (!date.ok()) return std::nullopt;
   return std::chrono::sys_days(date) + std::chrono::hours(number(3)) + std::chrono::minutes(number(4)) +
          std::chrono::seconds(number(5));
-}
-
-/// `[[hours:]minutes:]seconds`, as PBS and Grid Engine write a limit.
-inline std::optional<std::chrono::seconds> parse_limit(std::string_view text) {
-  if (text.empty() || std::count(text.begin(), text.end(), ':') > 2) return std::nullopt;
-  std::chrono::seconds total{0};
-  for (bool is_last = false; !is_last;) {
-    is_last = !contains(text, ':');
-    const std::string_view part = take_until(text, ':');
-    const std::optional<std::uint32_t> amount = part.empty() ? 0 : parse_integer<std::uint32_t>(part);
-    if (!amount) return std::nullopt;
-    total = total * 60 + std::chrono::seconds(*amount);
-  }
-  return total;
 }
 
 /// The last value of `name` in lists such as `a=1,b=2`, or nothing.

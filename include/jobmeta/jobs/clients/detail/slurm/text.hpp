@@ -11,26 +11,10 @@
 
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/jobs/clients/detail/fields.hpp"
+#include "jobmeta/script/dialects/detail/limit_text.hpp"
 
 // Slurm's ways of writing times, dependencies and file names.
 namespace jobmeta::inline v0_2::detail::slurm {
-
-/// `minutes[:seconds]`, `hours:minutes:seconds` or `days-hours[:minutes[:seconds]]`, rounded up to minutes.
-/// Nothing for no limit.
-inline std::optional<std::chrono::seconds> parse_time_limit(std::string_view text) {
-  if (text.empty() || !is_digit(text.front())) return std::nullopt;
-  const bool has_days = contains(text, '-');
-  const auto days = has_days ? parse_integer<std::uint16_t>(take_until(text, '-')) : 0;
-  std::string clock(text);
-  const auto colons = std::count(clock.begin(), clock.end(), ':');
-  if (colons == 0 || (colons == 1 && has_days)) clock += ":00";
-  if (colons == 0 && has_days) clock += ":00";
-  const auto rest = parse_limit(clock);
-  if (!days || !rest) return std::nullopt;
-  const std::chrono::seconds limit =
-      std::chrono::ceil<std::chrono::minutes>(std::chrono::days(*days) + *rest);
-  return limit.count() > 0 ? std::optional(limit) : std::nullopt;
-}
 
 struct Condition {
   std::string_view kind;
