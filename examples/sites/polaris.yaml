@@ -12,6 +12,7 @@ resources:
   mpi_per_node: {hidden: true}
   omp: {hidden: true}
   gpus_per_node: {hidden: true, max: 4}
+  gpus_per_task: {hidden: true}
   cores_per_node: 32  # Set it to 64 to use both hardware threads of each core.
   launcher_kind: pals
   queue: debug

@@ -57,6 +57,8 @@ TEST_CASE("a site's default, limit or flag in one scope also serves the other", 
               "for memory_per_node is more than");
   CHECK_FAILS(limited.script(settings("mpi_per_node=5 gpus_per_task=1")), ValueError,
               "for gpus_per_node is more than");
+  CHECK_FAILS(limited.script(settings("mpi=2 memory_per_core=20G")), ValueError,
+              "for memory_per_node is more than");
   CHECK(limited.request(settings("mpi=8 gpus_per_task=1 cores_per_node=64")).nodes == 2);
   CHECK(site_with("slurm", "{gpus_per_node: 4}").request(settings("nodes=2 gpus_per_task=2")).mpi == 4);
 
@@ -193,6 +195,8 @@ TEST_CASE("a site says how its PBS or LSF differs", "[script]") {
   CHECK_HAS(written("lsf", "{book_by: cores, mode: {flag: ':mode', default: shared}}"),
             R"(-n 16; -R "span[ptile=8]"; -gpu "num=4/host:mode=shared")");
   CHECK(asked("lsf", "book_by=nodes nodes=2 mpi_per_node=4 omp=2 gpus_per_task=1") == "-nnodes 2");
+  CHECK_FAILS(written("pbspro", "{nodes: {hidden: true}}"), ValueError,
+              "nothing would ask for the job's cores");
   CHECK_FAILS(written("pbspro", "{ncpus: 7}"), ValueError, "at least the 8 cores");
   CHECK_FAILS(written("pbspro", "{select: false, system: {flag: ':system', default: a}}"), ValueError,
               "belongs in a chunk");
@@ -226,6 +230,10 @@ TEST_CASE("a limit or a default can depend on the queue", "[script]") {
               "more than maximum value 00:30:00 with queue=debug");
   CHECK_FAILS(site.script(settings("time=25h")), ValueError, "more than maximum value 24:00:00");
   CHECK_FALSE(parse_computer<Yaml>(dump_computer<Yaml>(site)).valid(settings("queue=debug time=1h")));
+  const Computer typed =
+      site_with("slurm", "{queue: {default: {exclusive: {true: big}, else: {time: {30m: short}}}}}");
+  CHECK(typed.request(settings("exclusive=yes")).queue == "big");
+  CHECK(typed.request(settings("time=0.5h")).queue == "short");
   CHECK_FAILS(site_with("slurm", "{time: {max: {qeue: {a: 1h}}}}"), InputError, "did you mean \"queue\"");
 }
 

@@ -32,8 +32,13 @@ TEST_CASE("the launch line agrees with the directives", "[script]") {
   CHECK_FAILS(last_line("slurm", "", {"-n9"}), ValueError, "expected a program");
   CHECK_FAILS(last_line("flux", "", {"echo", "{{id}}"}), ValueError, "would expand");
   CHECK_FAILS(last_line("slurm", "mpi=4 launcher_options=-n2"), ValueError,
-              "gets --ntasks=4 from the request");
-  CHECK_FAILS(last_line("slurm", "mpi=4;launcher=srun -c 2"), ValueError, "gets --cpus-per-task=1");
+              "--ntasks=4, but its own options say \"2\"");
+  CHECK_FAILS(last_line("slurm", "mpi=4;launcher=srun -c 2"), ValueError,
+              "gives the launcher --cpus-per-task=1");
+  CHECK_FAILS(last_line("slurm", "mpi=4 nodes=2 launcher_options=--ntasks-per-node=1"), ValueError,
+              "--ntasks-per-node=2");
+  CHECK(last_line("lsf", "mpi=4;launcher=jsrun -a 1 -c 7") == "jsrun -n 4 -a 1 -c 7 ./a");
+  CHECK(last_line("flux", "launcher=flux -v run;") == "flux -v run -n 1 -c 1 -N 1 ./a");
 }
 
 TEST_CASE("each kind of launcher gets its own options", "[script]") {
@@ -114,6 +119,7 @@ TEST_CASE("srun takes a count that a site respells from the job", "[script]") {
   const std::string inherited = "${SLURM_CPUS_PER_TASK:+--cpus-per-task=$SLURM_CPUS_PER_TASK}";
   CHECK(line("{omp: {hidden: true}, cpus: {flag: cpus-per-task, default: '{2 * omp}'}}") ==
         "srun --ntasks=4 " + inherited + " --nodes=2 ./a");
+  CHECK(line("{omp: {hidden: true}}") == "srun --ntasks=4 --cpus-per-task=3 --nodes=2 ./a");
   CHECK(line("{mpi: {flag: ntasks-per-node}, mpi_per_node: {hidden: true}}") == "srun --cpus-per-task=3 ./a");
   CHECK(line("{mpi: {hidden: true}, all: {flag: ntasks, default: 9}}") == "srun --cpus-per-task=3 ./a");
   CHECK(line("{mpi: {hidden: true}, nodes: {hidden: true}}") == "srun --ntasks=4 --cpus-per-task=3 ./a");

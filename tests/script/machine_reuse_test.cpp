@@ -25,6 +25,10 @@ TEST_CASE("a machine file extends another", "[script]") {
     folder.write("other.yaml", text);
     return load_computer(folder / "other.yaml");
   };
+  folder.write("set_up.yaml", "{scheduler: local, resources: {modules: a, before: echo 1}}");
+  CHECK(load("{extends: set_up.yaml, resources: {modules: b, before: echo 2}}")
+            .script()
+            .ends_with("load a || exit 1\nmodule load b || exit 1\necho 1\necho 2\n"));
   CHECK_FAILS(load("extends: other.yaml"), InputError, "in a circle");
   CHECK_FAILS(load("extends: absent.yaml"), InputError, "other.yaml:1: extends: there is no file");
   CHECK_FAILS(load("extends: gpu.yaml\nscheduler: lsf"), InputError, "comes from the file that is extended");

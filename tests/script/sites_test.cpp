@@ -206,7 +206,7 @@ TEST_CASE("published jobs for PBS sites", "[script]") {
        "-l ncpus=8320; -l mem=40960000mb; -l walltime=04:00:00; -q normalsr; -S /bin/bash; -P p; "
        "-l storage=scratch/p; -l wd",
        "export OMP_NUM_THREADS=1; module load intel-mpi || exit 1; "
-       "mpiexec -n 8304 -machinefile \"$task_hosts/1\" ./app"},
+       "mpiexec -n 8304 -machinefile \"$JOBMETA_HOSTS/1\" ./app"},
   });
 }
 

@@ -22,6 +22,12 @@ inline void extend(Command& command, const Command& more) {
   command.insert(command.end(), more.begin(), more.end());
 }
 
+/// `path` without the ./ before it.
+constexpr std::string_view plain_path(std::string_view path) {
+  while (skip(path, "./")) take_while(path, "/");
+  return path;
+}
+
 /// The last part of a program's path.
 constexpr std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 

@@ -82,7 +82,7 @@ inline constexpr auto options = std::to_array<Option>({
     {"jobname", "-N ", name},
     {"output", "-o ", pbs::output<pbs::check_path>},
     {"error", "-e ", pbs::error<pbs::check_path>},
-    {"error", "-j ", pbs::joined_streams},
+    {.resource = "error", .flag = "-j ", .value = pbs::joined_streams, .adds_up = true},
     {"dependency", "-W depend=", dependencies},
     {"qos", "", up_to_site},
     {"reservation", "-q ", reservation},

@@ -117,7 +117,8 @@ inline std::string shell_options(const Request& request) {
 inline std::string layout_check(const Request& request) {
   const bool asks_nodes = request.asks_nodes && !request.is_left_to_site("nodes");
   const char* resource = asks_nodes ? "nodes" : "mpi_per_node";
-  const bool is_asked = request.asks_nodes || request.asks_mpi_per_node;
+  const bool is_asked =
+      request.asks_nodes || request.asks_mpi_per_node || (request.has_parts() && request.is_even());
   if (slots(request) == 1 || !is_asked || request.is_left_to_site(resource)) return "";
   if (!chooses_environment(request)) {
     throw Refusal(resource,
@@ -152,8 +153,7 @@ inline ScriptBody body(const Request& request) {
   ScriptBody parts{.setup = layout_check(request) + cores_check(request) + shell_options(request),
                    // Status 99 would rerun the job, and 100 would leave it in the queue.
                    .after_command = "case $JOBMETA_STATUS in 99 | 100) exit 1 ;; esac\n"};
-  if (slots(request) > 1)
-    parts.hosts = {.lister = host_lister(request), .are_known_to_mpi = request.cores_per_task == 1};
+  if (slots(request) > 1) parts.hosts = {.lister = host_lister(request)};
   return parts;
 }
 

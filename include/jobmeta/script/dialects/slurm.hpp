@@ -176,9 +176,7 @@ inline ScriptBody body(const Request& request) {
   }
   if (request.steps.empty()) return parts;
 
-  const bool has_parts =
-      std::ranges::any_of(request.steps, [&](const Step& step) { return request.is_part(step); });
-  if (has_parts) {
+  if (request.has_parts()) {
     parts.setup += "unset SLURM_NTASKS_PER_NODE SLURM_GPUS_PER_NODE\n";
     // An mpirun starts its helpers with srun, which would wait for those of another step.
     if (request.launcher && request.launcher->kind != "srun") parts.setup += "export SLURM_OVERLAP=1\n";

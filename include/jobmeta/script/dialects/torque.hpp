@@ -31,6 +31,7 @@ inline NodeGroup booked(const Request& request) {
 }
 
 inline Option::Values nodes(const Request& request) {
+  for (const char* resource : {"nodes", "mpi"}) pbs::require_own_nodes(request, resource);
   const auto [count, tasks] = booked(request);
   std::string parts;
   if (const auto gpus = gpus_for(request, tasks)) append(parts, {":gpus=", *gpus});
@@ -171,7 +172,7 @@ inline constexpr auto options = std::to_array<Option>({
     {"jobname", "-N ", name},
     {"output", "-o ", pbs::output<check_path>},
     {"error", "-e ", pbs::error<check_path>},
-    {"error", "-j ", pbs::joined_streams},
+    {.resource = "error", .flag = "-j ", .value = pbs::joined_streams, .adds_up = true},
     {"dependency", "-W depend=", dependencies},
     {"qos", "-l qos=", qos},
     {"reservation", "-l advres=", reservation},

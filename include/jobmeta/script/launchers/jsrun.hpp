@@ -16,7 +16,8 @@ namespace jobmeta::inline v0_2::launchers {
                          *placement.nodes * *placement.tasks_per_node == step.mpi;
     if (is_even) options += placement.count_option("-r ", placement.tasks_per_node, {"-r", "--rs_per_host"});
     if (step.mpi) options += placement.count_option("-a ", 1, {"-a", "--tasks_per_rs"});
-    options += placement.count_option("-c ", step.cores_per_task, {"-c", "--cpu_per_rs"});
+    if (step.cores_per_task > 1)
+      options += placement.count_option("-c ", step.cores_per_task, {"-c", "--cpu_per_rs"});
     if (placement.has_gpus && !step.gpus_per_task) {
       throw ValueError("jsrun needs the same whole number of GPUs for each task; set gpus_per_task");
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -26,7 +25,7 @@ struct Placement {
   std::optional<std::int64_t> nodes{};           ///< Those of the job.
   std::optional<std::int64_t> tasks_per_node{};  ///< Of a whole step, if all nodes but the last have as many.
   bool shares_gpus = false;                      ///< Whether the job asked for GPUs only by the node.
-  bool has_gpus = false;                         ///< Whether any step that runs now uses one.
+  bool has_gpus = false;                         ///< Whether the step uses any.
   bool is_warned = false;                        ///< Whether the launcher has to pass on SIGUSR1.
 
   /// A shell word for a file with the host of each task. It is empty where MPI finds the hosts by itself.
@@ -37,24 +36,37 @@ struct Placement {
   std::vector<std::string> variables{};  ///< The names of those that every task must get.
   std::vector<std::string> options{};    ///< The words that the machine or the caller gives the launcher.
 
-  /// Whether `options` has one of these flags.
-  [[nodiscard]] bool has_option(std::initializer_list<std::string_view> flags) const {
-    return std::ranges::any_of(options, [&](std::string_view word) {
-      const bool has_joined_count = word.size() > 2 && word[0] == '-' && detail::is_digits(word.substr(2));
-      return detail::is_one_of(word.substr(0, has_joined_count ? 2 : word.find('=')), flags);
-    });
+  /// The value that `options` gives to any of these flags, which is empty for a switch.
+  [[nodiscard]] std::optional<std::string_view> option(std::initializer_list<std::string_view> flags) const {
+    for (auto word = options.begin(); word != options.end(); ++word) {
+      std::string_view value = *word;
+      if (value.size() > 2 && detail::is_digits(value.substr(2)) &&
+          detail::is_one_of(value.substr(0, 2), flags))
+        return value.substr(2);
+      if (!detail::is_one_of(detail::take_until(value, '='), flags)) continue;
+      return value.empty() && word + 1 != options.end() ? word[1] : value;
+    }
+    return std::nullopt;
   }
 
-  /// `flag` and `count`, or nothing if that is unknown. Throws ValueError if `options` has any of its
-  /// `spellings`.
+  [[nodiscard]] bool has_option(std::initializer_list<std::string_view> flags) const {
+    return option(flags).has_value();
+  }
+
+  /// Throws ValueError if `options` has another count than the request under any of its `spellings`.
+  void require_agreement(std::string_view flag, std::optional<std::int64_t> count,
+                         std::initializer_list<std::string_view> spellings) const {
+    const std::optional<std::string_view> given = option(spellings);
+    if (!count || !given || given == detail::cat({*count})) return;
+    throw ValueError(detail::cat(
+        {"the request gives the launcher ", flag, *count, ", but its own options say ", excerpt(*given)}));
+  }
+
+  /// `flag` and `count`; nothing if that is unknown, or if `options` says the same.
   [[nodiscard]] std::string count_option(std::string_view flag, std::optional<std::int64_t> count,
                                          std::initializer_list<std::string_view> spellings) const {
-    if (!count) return "";
-    if (has_option(spellings)) {
-      throw ValueError(detail::cat(
-          {"the launcher gets ", flag, *count, " from the request, so its own options must leave that out"}));
-    }
-    return detail::cat({" ", flag, *count});
+    require_agreement(flag, count, spellings);
+    return count && !has_option(spellings) ? detail::cat({" ", flag, *count}) : "";
   }
 };
 

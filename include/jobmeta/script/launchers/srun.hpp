@@ -24,7 +24,8 @@ namespace jobmeta::inline v0_2::launchers {
     const bool is_beside = placement.share == Placement::Share::beside;
     if (placement.share == Placement::Share::whole) {
       options += placement.count_option("--nodes=", placement.nodes, {"-N", "--nodes"});
-    } else if (is_beside && placement.nodes != 1 && !placement.has_gpus && !placement.host_file.empty() &&
+      placement.require_agreement("--ntasks-per-node=", placement.tasks_per_node, {"--ntasks-per-node"});
+    } else if (is_beside && placement.nodes != 1 && !placement.host_file.empty() &&
                !placement.has_option({"-m", "--distribution"})) {
       // Left to Slurm, the step that starts first could leave no node with room for the tasks of another.
       options += " --exact --distribution=arbitrary --nodelist=" + placement.host_file;

@@ -61,6 +61,7 @@ struct NodeGroup {
 
 /// What a job asks for. Every formula is evaluated, every limit checked and the layout settled. The members
 /// are named after the resources of the built-in machines; those that were not asked for are empty.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the members are in the order of their subjects.
 struct Request {
   std::int64_t mpi = 1;  ///< Tasks in all.
   std::int64_t omp = 1;  ///< Threads of each task.
@@ -137,6 +138,10 @@ struct Request {
   /// Whether a step runs on other tasks than the job's.
   [[nodiscard]] bool is_part(const Step& step) const {
     return step.mpi != mpi || step.cores_per_task != cores_per_task;
+  }
+
+  [[nodiscard]] bool has_parts() const {
+    return std::ranges::any_of(steps, [this](const Step& step) { return is_part(step); });
   }
 
   [[nodiscard]] std::optional<DialectValue> dialect_value(std::string_view resource) const {

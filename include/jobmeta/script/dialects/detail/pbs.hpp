@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -26,6 +27,19 @@ inline std::string quote(std::string_view text) {
 inline void check_path(std::string_view resource, std::string_view path) {
   if (contains(path, ':')) throw Refusal(resource, "what comes before a colon is taken for a host");
   if (contains(path, '\t')) throw Refusal(resource, "white space is refused in a path");
+}
+
+/// A site that takes our directive for the nodes away must write one of its own.
+inline void require_own_nodes(const Request& request, std::string_view resource) {
+  const auto asks_for_nodes = [](const Directive& directive) {
+    return is_one_of(directive.resource, {"nodes", "mpi"}) || contains(directive.flag, "nodes") ||
+           contains(directive.flag, "procs") || contains(directive.flag, "select") ||
+           contains(directive.flag, "ncpus");
+  };
+  if (request.is_left_to_site(resource) && request.mpi * request.cores_per_task > 1 &&
+      std::ranges::none_of(request.site_directives, asks_for_nodes)) {
+    throw Refusal(resource, "the machine hides it, so that nothing would ask for the job's cores");
+  }
 }
 
 using PathCheck = void (*)(std::string_view resource, std::string_view path);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "jobmeta/script/dialects/detail/amounts.hpp"
+#include "jobmeta/script/dialects/detail/pbs.hpp"
 #include "jobmeta/script/dialects/detail/row_values.hpp"
 #include "jobmeta/script/formula/detail/boolean_text.hpp"
 
@@ -51,6 +52,7 @@ inline std::string chunk_additions(const Request& request) {
 }
 
 inline Option::Values select(const Request& request) {
+  pbs::require_own_nodes(request, "nodes");
   if (!has_select(request)) {
     if (request.additions.empty() && !request.gpu_type && !request.constraint) return {};
     const std::string resource = request.gpu_type     ? "gpu_type"

@@ -80,11 +80,7 @@ inline std::string additions_text(const Request& request, std::string_view when_
 
 /// Whether standard output and error go to one file.
 inline bool has_one_file(const Request& request) {
-  const auto plain = [](std::string_view path) {
-    while (skip(path, "./")) take_while(path, "/");
-    return path;
-  };
-  return request.output && request.error && plain(*request.output) == plain(*request.error);
+  return request.output && request.error && plain_path(*request.output) == plain_path(*request.error);
 }
 
 /// Lists the host of each task, from a `file` that has the job's hosts any number of times.

@@ -47,6 +47,11 @@ class Launch {
     return found == known_.end() ? nullptr : &*found;
   }
 
+  /// Whether the process that the line starts is the command itself, or a launcher that passes signals on.
+  bool passes_signals() const {
+    return !choice || choice->code.empty() || (launcher() != nullptr && !choice->code.starts_with("time "));
+  }
+
   /// What runs the command on the step's tasks, with each argument unchanged.
   LaunchLine line(Step step, Placement placement) const {
     const std::string& program = step.command.front();

@@ -74,9 +74,12 @@ inline LauncherChoice read_launcher(const Value& value, std::span<const Launcher
     for (auto word = command.words.begin(); !command.outer && word != command.words.end(); ++word) {
       const std::string_view program = base_name(outline.at(*word));
       const std::string kind = kind_of_program(program.substr(0, program.find_first_of("'\"")), known);
-      const bool has_run = word + 1 != command.words.end() && outline.at(word[1]) == "run";
       if (kind.empty() || is_assignment(outline.at(*word))) continue;
-      const std::size_t end = word[has_run ? 1 : 0].end;  // As in `flux run`.
+      const auto is_option = [&](Span each) { return outline.at(each).starts_with('-'); };
+      const auto next = std::find_if_not(word + 1, command.words.end(), is_option);
+      const bool has_run =
+          next != command.words.end() && outline.at(*next) == "run" && (kind == "flux" || next == word + 1);
+      const std::size_t end = (has_run ? next : word)->end;  // As in `flux run`.
       return {kind, outline.text.substr(0, end),
               std::string(trim(std::string_view(outline.text).substr(end)))};
     }

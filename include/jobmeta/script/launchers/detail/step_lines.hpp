@@ -24,30 +24,41 @@ class StepLines {
             bool keeps_status)
       : dialect_(dialect), body_(body), request_(request), launch_(launch) {
     if (!keeps_status) {
-      const std::string line = command(request.steps, 0);
-      code_ += line + '\n';
+      last_command_ = command(request.steps, 0) + '\n';
       return;
     }
     code_ = "JOBMETA_STATUS=0\n";
     if (request.warning) {
+      if (!launch.passes_signals()) {
+        throw resource_error(
+            "warning",
+            "this launcher is not known to pass the signal on; leave out `time`, or set launcher_kind");
+      }
       const bool has_own_way = launch.is_usual() && !body.warning_sender.empty();
       code_ +=
           warning::relay(has_own_way ? std::string_view(body.warning_sender) : warning::signal_launchers);
     }
     for (const Stage& stage : stages_of(request.steps)) {
-      const bool is_first = stage.data() == request.steps.data();
-      if (!is_first) code_ += "if [ $JOBMETA_STATUS = 0 ]; then\n";
+      const bool may_be_skipped = request.warning || stage.data() != request.steps.data();
+      if (request.warning) code_ += warning::lateness_check;
+      if (may_be_skipped) code_ += "if [ $JOBMETA_STATUS = 0 ]; then\n";
       append_stage(stage);
-      if (!is_first) code_ += "fi\n";
+      if (may_be_skipped) code_ += "fi\n";
     }
   }
 
   const std::string& code() const { return code_; }
 
+  /// Unless the status is kept, the one step's command follows code(), which only prepares it.
+  const std::string& last_command() const { return last_command_; }
+
   /// What must come early in the script, so that an EXIT trap of the job's own replaces ours, and not ours
   /// it.
   std::string_view preparation() const {
-    return host_files_ == 0 ? "" : "task_hosts=$(mktemp -d) || exit 1\ntrap 'rm -rf \"$task_hosts\"' EXIT\n";
+    if (host_files_ == 0) return "";
+    return R"sh(JOBMETA_HOSTS=$(mktemp -d) && readonly JOBMETA_HOSTS || exit 1
+trap 'rm -rf "$JOBMETA_HOSTS"' EXIT
+)sh";
   }
 
  private:
@@ -69,34 +80,32 @@ class StepLines {
   /// Returns the command of a step, and appends what has to come before it.
   std::string command(const Stage& stage, std::size_t index) {
     const Step& step = stage[index];
-    if (index == 0) dealer_ = CoreDealer(request_);
-    Placement placement = placement_of(stage, step);
+    if (index == 0) dealer_ = StepDealer(request_);
+    const std::vector<Deal> deals = dealer_.deal(step).value();
+    Placement placement = placement_of(stage, step, deals);
     const LaunchLine line = launch_.line(as_launched(step, placement), placement);
-    if (line.reads_host_file && !placement.is_node_file) append_host_file(step, placement);
-    dealer_.deal(*step.mpi, *step.cores_per_task);
+    if (line.reads_host_file && !placement.is_node_file) append_host_file(step, placement, deals);
     code_ += line.setup;
     const std::string threads = step.omp == request_.omp ? "" : cat({"OMP_NUM_THREADS=", *step.omp, " "});
     return cat({line.assignments, threads, line.command, redirections(step)});
   }
 
-  Placement placement_of(const Stage& stage, const Step& step) const {
+  Placement placement_of(const Stage& stage, const Step& step, const std::vector<Deal>& deals) const {
     Placement placement{.nodes = request_.nodes, .is_warned = request_.warning.has_value()};
     if (request_.is_part(step)) placement.share = Placement::Share::part;
     if (stage.size() > 1) placement.share = Placement::Share::beside;
     const bool is_whole = placement.share == Placement::Share::whole;
-    placement.tasks_per_node = tasks_per_node(step);
+    placement.tasks_per_node = tasks_per_node(step, deals);
     placement.shares_gpus =
         is_whole && !request_.asks_gpus_per_task && step.gpus_per_task == request_.gpus_per_task;
-    placement.has_gpus = std::ranges::any_of(stage, [&](const Step& each) {
-      return each.gpus_per_task.value_or(request_.gpus_per_node.value_or(0)) > 0;
-    });
+    placement.has_gpus = step.gpus_per_task.value_or(request_.gpus_per_node.value_or(0)) > 0;
 
     const TaskHosts& hosts = body_.hosts;
     placement.is_node_file = is_whole && !hosts.file.empty();
     if (placement.is_node_file) {
       placement.host_file = hosts.file;
     } else if (!(hosts.file.empty() && hosts.lister.empty()) && !(is_whole && hosts.are_known_to_mpi)) {
-      placement.host_file = cat({"\"$task_hosts/", host_files_ + 1, "\""});
+      placement.host_file = cat({"\"$JOBMETA_HOSTS/", host_files_ + 1, "\""});
     }
 
     placement.variables = {"OMP_NUM_THREADS"};
@@ -105,11 +114,11 @@ class StepLines {
     return placement;
   }
 
-  std::optional<std::int64_t> tasks_per_node(const Step& step) const {
+  std::optional<std::int64_t> tasks_per_node(const Step& step, const std::vector<Deal>& deals) const {
     if (!request_.nodes) return std::nullopt;
     if (request_.is_part(step)) {
       if (!request_.is_even()) return std::nullopt;
-      return std::min(*step.mpi, dealer_.block() / *step.cores_per_task);
+      return deals.front().tasks;
     }
     const std::vector<NodeGroup> groups = request_.node_groups();
     if (groups.size() > 1 && groups.back().nodes > 1) return std::nullopt;
@@ -125,22 +134,28 @@ class StepLines {
         site_writes(dialect_, request_, "mpi") ||
         (request_.is_left_to_site("mpi") && site_writes(dialect_, request_, "mpi_per_node"));
     if (has_own_tasks) step.mpi.reset();
-    if (request_.leaves_cores_to_site()) step.cores_per_task.reset();
+    const bool has_own_cores =
+        request_.is_left_to_site("cores_per_task") || site_writes(dialect_, request_, "cores_per_task") ||
+        site_writes(dialect_, request_, "omp") || contains(request_.launcher_options, "_cpu:");
+    if (request_.leaves_cores_to_site() && has_own_cores) step.cores_per_task.reset();
     if (has_own_tasks || request_.is_left_to_site("nodes")) placement.nodes.reset();
     return step;
   }
 
-  void append_host_file(const Step& step, const Placement& placement) {
+  void append_host_file(const Step& step, const Placement& placement, const std::vector<Deal>& deals) {
     ++host_files_;
     const TaskHosts& hosts = body_.hosts;
     code_ += hosts.lister.empty() ? "cat " + hosts.file : hosts.lister;
     if (placement.share != Placement::Share::whole) {
-      // The lines stand for the job's tasks. Past the cores of earlier steps, it makes this step's out of
-      // them.
-      append(code_,
-             {" | awk -v skip=", dealer_.dealt(), " -v left=", *step.mpi, " -v size=", *step.cores_per_task,
-              " '$1 != host { host = $1; free = 0 }\n  { for (i = 0; i < ", request_.cores_per_task,
-              "; i++) if (skip-- <= 0 && ++free == size && left-- > 0) { print host; free = 0 } }'"});
+      // The lines stand for the job's tasks, and the first of each block names its host.
+      const std::int64_t lines = dealer_.block_tasks();
+      append(code_, {" | awk '(NR - 1) % ", lines, " { next }"});
+      for (const Deal& deal : deals) {
+        append(code_,
+               {"\n  NR > ", deal.first_block * lines, " && NR <= ", (deal.first_block + deal.blocks) * lines,
+                " { for (i = 0; i < ", deal.tasks, "; i++) print $1 }"});
+      }
+      code_ += '\'';
     }
     append(code_, {" >", placement.host_file, "\n[ \"$(wc -l <", placement.host_file, ")\" -eq ", *step.mpi,
                    " ] || { echo \"the job's hosts have no room for ", *step.mpi, " task(s) of ",
@@ -157,9 +172,10 @@ class StepLines {
   const ScriptBody& body_;
   const Request& request_;
   const Launch& launch_;
-  CoreDealer dealer_{request_};
+  StepDealer dealer_{request_};
   std::size_t host_files_ = 0;
   std::string code_;
+  std::string last_command_;
 };
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -44,6 +44,17 @@ inline OptionText text_of(Document::Node node, Notation notation) {
 
 inline DynamicValue formula_in(Document::Node node);
 
+/// Whether a resource has the value that `key` spells: as text, or as a boolean, a time or a size.
+inline DynamicValue is_case(const DynamicValue& resource, std::string_view key) {
+  Value typed;
+  if (const std::optional<bool> truth = is_digits(key) ? std::nullopt : yes_or_no(key)) typed = *truth;
+  if (const std::optional<Quantity> amount = parse_quantity(key); amount && amount->unit != Unit::none())
+    typed = Value(*amount);
+  const DynamicValue as_typed = resource == DynamicValue(key);
+  return typed.has_value() ? operation(Op::logical_or, {as_typed, resource == DynamicValue(typed.text())})
+                           : as_typed;
+}
+
 /// `{queue: {debug: 30m, long: 7d}, else: 24h}`: a value for each value of another resource.
 inline DynamicValue formula_by_cases(Document::Node node) {
   std::optional<Document::Node> cases;
@@ -62,8 +73,8 @@ inline DynamicValue formula_by_cases(Document::Node node) {
   if (!cases) node.fail_expected("cases, as in {queue: {debug: 30m}, else: 24h}");
   for (const Document::Node each : *cases) {
     const DynamicValue value = formula_in(each);
-    formula = at_node(
-        each, [&] { return if_else(named(cases->key()) == DynamicValue(each.key()), value, formula); });
+    formula =
+        at_node(each, [&] { return if_else(is_case(named(cases->key()), each.key()), value, formula); });
   }
   return formula;
 }
@@ -156,6 +167,13 @@ class StartingOptions {
   ResourceTable in_formulas_;
 };
 
+/// A file adds to the set-up of the one that it extends, as a caller does.
+inline void add_to_inherited(ResourceOptions& resource, const DynamicValue& inherited) {
+  DynamicValue& own = resource.default_value;
+  if (!adds_up(resource) || inherited.empty() || own.empty() || own.same_as(inherited)) return;
+  own = concat_basic(concat_basic(inherited, resource.format == Format::code ? "\n" : " "), own);
+}
+
 inline void read_resources(Document::Node map, std::optional<int> version, Computer& computer) {
   const ResourceTable base = data_of(computer).resources;
   const StartingOptions starting(map, version, data_of(computer));
@@ -163,7 +181,9 @@ inline void read_resources(Document::Node map, std::optional<int> version, Compu
   ResourceTable given;
   for (const Document::Node node : map.map()) {
     if (given.find(node.key())) node.fail("duplicate resource: names match in any letter case");
-    const ResourceOptions resource = read_resource(node, starting.of(node), base.use());
+    const ResourceOptions before = starting.of(node);
+    ResourceOptions resource = read_resource(node, before, base.use());
+    if (data_of(computer).is_built_in()) add_to_inherited(resource, before.default_value);
     given.put(resource);
     all.put(resource);
   }

@@ -66,6 +66,7 @@ inline void solve_gpus(Evaluation& values, Request& request) {
                " task(s) on a node contradict each other; give any two"}));
     }
   } else if (per_task) {
+    values.check_max(values.table().index_of(gpu_scopes.wide), *per_task);
     if (request.mpi_per_node) per_node = *per_task * *request.mpi_per_node;
     if (offer_converted(values, gpu_scopes.wide, per_node, gpu_scopes.narrow))
       request.asks_gpus_per_task = false;
@@ -105,8 +106,9 @@ inline void solve_memory(Evaluation& values, Request& request) {
   } else if (per_core) {
     // This throws if the job's memory overflows, so that no dialect has to check its part.
     const Rational in_all = Rational(per_core->count) * request.mpi * request.cores_per_task;
-    Value of_node;
-    if (cores > 0) of_node = Bytes{(in_all / request.mpi * *request.mpi_per_node).ceil()};
+    const Bytes of_task{(in_all / request.mpi).ceil()};
+    values.check_max(values.table().index_of(memory_scopes.wide), of_task);
+    const Value of_node = cores > 0 ? Value(Bytes{of_task.count * *request.mpi_per_node}) : Value();
     if (offer_converted(values, memory_scopes.wide, of_node, memory_scopes.narrow)) return;
     if (is_for_dialect(values.table(), memory_scopes.narrow)) request.memory_per_core = per_core;
   }

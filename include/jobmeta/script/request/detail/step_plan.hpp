@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "jobmeta/script/request/detail/layout.hpp"
+#include "jobmeta/script/request/detail/step_dealer.hpp"
 #include "jobmeta/script/request/request.hpp"
 
 // How the steps of a job share its allocation. Faults are ValueErrors.
@@ -28,36 +29,6 @@ inline std::vector<Stage> stages_of(const Steps& steps) {
   }
   return stages;
 }
-
-/// Hands out the job's cores in order, so that those of one task lie on one node.
-class CoreDealer {
- public:
-  // Unless the layout is even, only the cores of one of the job's tasks are sure to lie together.
-  explicit CoreDealer(const Request& request)
-      : block_(request.cores_per_task * (request.is_even() ? *request.mpi_per_node : 1)) {}
-
-  /// The cores that are known to lie on one node.
-  std::int64_t block() const { return block_; }
-
-  /// How many have been handed out or passed over.
-  std::int64_t dealt() const { return dealt_; }
-
-  /// A task's `cores` must fit in a block.
-  void deal(std::int64_t tasks, std::int64_t cores) {
-    const std::int64_t here = (block_ - dealt_ % block_) / cores;
-    if (tasks <= here) {
-      dealt_ += tasks * cores;
-      return;
-    }
-    const std::int64_t in_block = block_ / cores;
-    const std::int64_t full_blocks = (tasks - here - 1) / in_block;
-    dealt_ = (dealt_ / block_ + 1 + full_blocks) * block_ + (tasks - here - full_blocks * in_block) * cores;
-  }
-
- private:
-  std::int64_t block_;
-  std::int64_t dealt_ = 0;
-};
 
 inline ValueError step_error(const Step& step, std::string_view problem) {
   return ValueError(cat({"the step ", excerpt(step.command.front()), " ", problem}));
@@ -84,51 +55,21 @@ inline Step completed(Step step, const Request& request) {
   return step;
 }
 
-inline void check_cores(const Stage& stage, const Request& request) {
-  CoreDealer dealer(request);
-  const std::int64_t cores = request.mpi * request.cores_per_task;
-  for (const Step& step : stage) {
-    if (*step.cores_per_task > dealer.block()) {
-      throw step_error(step, cat({"has tasks of ", *step.cores_per_task, " cores, but only ", dealer.block(),
-                                  " of the job's are sure to lie on one node"}));
-    }
-    dealer.deal(*step.mpi, *step.cores_per_task);
-    if (dealer.dealt() > cores) {
-      throw step_error(step, cat({"does not fit in the job's ", cores, " cores",
-                                  &step == stage.data() ? "" : " beside those before it"}));
-    }
-  }
-}
-
-inline void check_gpus(const Stage& stage, const Request& request) {
-  std::int64_t left = request.gpus_per_task ? *request.gpus_per_task * request.mpi
-                                            : request.gpus_per_node.value_or(0) * request.nodes.value_or(1);
+inline void check_room(const Stage& stage, const Request& request) {
+  StepDealer dealer(request);
   for (const Step& step : stage) {
     if (!step.gpus_per_task && request.gpus_per_node && stage.size() > 1) {
       throw step_error(step, "shares the job's GPUs with others, so it needs gpus_per_task, which may be 0");
     }
-    const std::int64_t gpus = step.gpus_per_task.value_or(0);
-    const auto most =
-        request.asks_gpus_per_task || !request.gpus_per_node ? request.gpus_per_task : request.gpus_per_node;
-    left -= gpus * *step.mpi;
-    if (left < 0 || gpus > most.value_or(0))
-      throw step_error(step, "needs more GPUs than the job has for it");
-  }
-}
-
-inline void check_memory(const Stage& stage, const Request& request) {
-  Rational left;
-  if (request.memory_per_core) {
-    left = Rational(request.memory_per_core->count) * request.mpi * request.cores_per_task;
-  } else if (request.memory_per_node && request.memory_per_node->count > 0 && request.nodes) {
-    left = Rational(request.memory_per_node->count) * *request.nodes;
-  } else {
-    return;
-  }
-  for (const Step& step : stage) {
-    if (!step.memory_per_core) continue;
-    left = left - Rational(step.memory_per_core->count) * *step.mpi * *step.cores_per_task;
-    if (left < 0) throw step_error(step, "needs more memory than the job has for it");
+    if (request.asks_gpus_per_task && step.gpus_per_task > request.gpus_per_task) {
+      throw step_error(step, "has more GPUs for a task than the job; give the job gpus_per_node instead");
+    }
+    if (dealer.deal(step)) continue;
+    const std::int64_t block = dealer.block_tasks() * request.cores_per_task;
+    throw step_error(step, cat({"does not fit in the job's cores, GPUs and memory",
+                                &step == stage.data() ? "" : " beside the steps before it",
+                                ": each task must lie in one of its ", request.mpi / dealer.block_tasks(),
+                                request.is_even() ? " node(s) of " : " task(s) of ", block, " core(s)"}));
   }
 }
 
@@ -138,7 +79,7 @@ inline void check_files(const Request& request) {
   for (const Step& step : request.steps) {
     std::vector<std::string> own;
     for (const Value* file : {&step.output, &step.error}) {
-      const std::string name = file->text();
+      const std::string name(plain_path(file->text()));
       if (!file->has_value() || name.starts_with("/dev/")) continue;
       if (name.empty()) throw step_error(step, "has a file without a name");
       if (std::ranges::count(taken, name) > 0)
@@ -159,11 +100,7 @@ inline void add_steps(Request& request, const Steps& steps) {
   if (steps.size() > limits::steps)
     throw ValueError(cat({"the job is past the limit of ", limits::steps, " steps"}));
   for (const Step& step : steps) request.steps.push_back(completed(step, request));
-  for (const Stage& stage : stages_of(request.steps)) {
-    check_cores(stage, request);
-    check_gpus(stage, request);
-    check_memory(stage, request);
-  }
+  for (const Stage& stage : stages_of(request.steps)) check_room(stage, request);
   check_files(request);
 }
 

@@ -54,6 +54,12 @@ class Evaluation {
   const Value& value(std::size_t index) { return value(index, {}); }
   const Value& value(std::string_view name) { return value(table_->index_of(name)); }
 
+  /// Throws unless a resource could be at least `least`.
+  void check_max(std::size_t index, const Value& least) {
+    const ResourceOptions& resource = (*table_)[index];
+    if (const Term* max = term_of(resource.max)) check_limit(resource, least, Limit::max, *max, {});
+  }
+
   /// Reads every resource, because limits hold for those that nothing prints too.
   void check_all() {
     for (std::size_t i = 0; i < slots_.size(); ++i) value(i);

@@ -53,7 +53,7 @@ inline std::string shell_code(const Value& value) {
 /// A value as one word: text is quoted, and shell code stays as it is.
 inline std::string shell_word(const Value& value) {
   if (std::ranges::none_of(value.segments(), &Value::Segment::is_code)) return shell_quote(value.text());
-  const std::string code = shell_code(value);
+  std::string code = shell_code(value);
   const ShellOutline outline =
       ShellParser::outline(cat({": ", code, " ", std::string_view(&unknown_text, 1)}));
   if (outline.commands.front().words.size() != 3 ||

@@ -66,12 +66,24 @@ inline std::string after_lines(const std::string& code) {
   return lines;
 }
 
-inline std::string write_request(const ComputerData& computer, const Request& request,
-                                 std::string_view extra) {
-  const Dialect& dialect = *computer.dialect;
-  const std::vector<Directive> directives = write_options(dialect, request);
-  const ScriptBody body = dialect.body != nullptr ? dialect.body(request) : ScriptBody();
+inline Launch launch_of(const ComputerData& computer, const Request& request, const ScriptBody& body) {
+  Launch launch(computer.dialect.get(), computer.options.launchers);
+  launch.choice = request.launcher;
+  launch.scheduler_options = body.launcher_options;
+  launch.options = request.launcher_options;
+  launch.wrapper = request.wrapper;
+  return launch;
+}
 
+inline ScriptBody body_of(const Dialect& dialect, const Request& request) {
+  return dialect.body != nullptr ? dialect.body(request) : ScriptBody();
+}
+
+/// All that comes before the job's steps.
+inline std::string script_head(const ComputerData& computer, const Request& request,
+                               const std::vector<Directive>& directives, const ScriptBody& body,
+                               std::string_view preparation, std::string_view extra) {
+  const Dialect& dialect = *computer.dialect;
   std::string out;
   out.reserve(usual_script_bytes);
   append_lines(out, computer.options.shebang);
@@ -84,30 +96,36 @@ inline std::string write_request(const ComputerData& computer, const Request& re
   if (request.is_array && !dialect.array_index.empty()) {
     append(out, {"export JOBMETA_ARRAY_INDEX=$", dialect.array_index, "\n"});
   }
-  append(out, {"export OMP_NUM_THREADS=", request.omp, "\n"});
-
-  bool keeps_status = !request.after.empty();
-  std::string work = keeps_status ? "JOBMETA_STATUS=$?\n" : "";
-  if (!request.steps.empty()) {
-    keeps_status = keeps_status || request.steps.size() > 1 || request.warning || !body.after_command.empty();
-    Launch launch(&dialect, computer.options.launchers);
-    launch.choice = request.launcher;
-    launch.scheduler_options = body.launcher_options;
-    launch.options = request.launcher_options;
-    launch.wrapper = request.wrapper;
-    const StepLines steps(dialect, body, request, launch, keeps_status);
-    out += steps.preparation();
-    work = steps.code();
-  }
-
+  append(out, {"export OMP_NUM_THREADS=", request.omp, "\n", preparation});
   append_lines(out, extra);
-  append(out, {setup_lines(request), work, after_lines(request.after)});
-  if (keeps_status) {
+  return out + setup_lines(request);
+}
+
+/// All that comes after them. If `has_status`, they have left theirs in JOBMETA_STATUS.
+inline std::string script_tail(const Request& request, const ScriptBody& body, bool has_status) {
+  std::string out;
+  if (has_status || !request.after.empty()) {
+    append(out, {has_status ? "" : "JOBMETA_STATUS=$?\n", after_lines(request.after)});
     append_lines(out, body.after_command);
     out += "exit $JOBMETA_STATUS\n";
   }
   append_lines(out, body.ending);
   return out;
+}
+
+inline std::string write_request(const ComputerData& computer, const Request& request,
+                                 std::string_view extra) {
+  const std::vector<Directive> directives = write_options(*computer.dialect, request);
+  const ScriptBody body = body_of(*computer.dialect, request);
+  if (request.steps.empty())
+    return script_head(computer, request, directives, body, "", extra) + script_tail(request, body, false);
+
+  const bool keeps_status =
+      request.steps.size() > 1 || request.warning || !request.after.empty() || !body.after_command.empty();
+  const Launch launch = launch_of(computer, request, body);
+  const StepLines steps(*computer.dialect, body, request, launch, keeps_status);
+  return cat({script_head(computer, request, directives, body, steps.preparation(), extra), steps.code(),
+              steps.last_command(), script_tail(request, body, keeps_status)});
 }
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -110,6 +110,8 @@ class SetupReader {
 
   void read_modules(Request& request) {
     for (const Value& value : values_of("modules")) {
+      if (value.is_code())
+        throw ValueError("it takes names, and no code; load those that need code in `before`");
       const std::string names = value.text();
       for (const std::string_view name : split(names, ", \t\r\n")) {
         if (name.starts_with('-')) throw ValueError("expected the name of a module, found " + excerpt(name));
