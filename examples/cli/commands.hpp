@@ -19,6 +19,7 @@ struct Arguments {
   std::optional<std::string> host_id;
   std::vector<std::string> describe;
   std::vector<std::string> hosts;
+  std::string script;
   std::string machine;
   std::vector<std::string> jobs;
   std::vector<std::string> settings;
@@ -55,6 +56,9 @@ void compress_hostlist(const Arguments& arguments);
 void show_ids(const Arguments& arguments);
 void show_script(const Arguments& arguments);
 void show_resources(const Arguments& arguments);
+void show_import(const Arguments& arguments);
+void check_script(const Arguments& arguments);
+void port_script(const Arguments& arguments);
 void submit_job(const Arguments& arguments);
 void show_status(const Arguments& arguments);
 void show_jobs(const Arguments& arguments);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 #include <chrono>
 #include <optional>
@@ -12,6 +10,7 @@
 #include <jobmeta/jobs/report.hpp>
 #include <jobmeta/jobs/summary.hpp>
 
+#include "json_text.hpp"
 #include "table.hpp"
 
 // Reports of jobs, for people and for programs.
@@ -31,12 +30,6 @@ inline std::string reports_table(const std::vector<jobmeta::JobReport>& reports)
 
 // The JSON is put together by hand, since a tree for each of thousands of jobs takes as long as asking the
 // queue.
-inline std::string json_of(std::string_view text) {
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (std::all_of(text.begin(), text.end(), is_plain)) return '"' + std::string(text) + '"';
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 inline std::string json_of(int number) { return std::to_string(number); }
 inline std::string json_of(jobmeta::JobReason reason) { return json_of(to_string(reason)); }
 inline std::string json_of(std::chrono::sys_seconds time) {

@@ -59,9 +59,9 @@ class CommandLine {
   /// Describing the options takes much of a short command's time, so it stops once `wanted` is there.
   void add_commands_up_to(const std::string& wanted) {
     const auto is_wanted = [&](const CLI::App* command) { return command->get_name() == wanted; };
-    for (const auto add_some :
-         {&CommandLine::add_group_commands, &CommandLine::add_hostlist_commands,
-          &CommandLine::add_ids_command, &CommandLine::add_script_commands, &CommandLine::add_job_commands}) {
+    for (const auto add_some : {&CommandLine::add_group_commands, &CommandLine::add_hostlist_commands,
+                                &CommandLine::add_ids_command, &CommandLine::add_script_commands,
+                                &CommandLine::add_import_commands, &CommandLine::add_job_commands}) {
       (this->*add_some)();
       if (!app_.get_subcommands(is_wanted).empty()) return;
     }
@@ -189,6 +189,40 @@ class CommandLine {
         ->excludes(host);
   }
 
+  void add_settings(CLI::App& command, const char* purpose) {
+    const auto is_setting = [](const std::string& word) {
+      return word.find('=') == std::string::npos
+                 ? "expected name=value, found \"" + word + "\"; a command goes after --"
+                 : "";
+    };
+    command.add_option("SETTING", arguments_.settings, purpose)->check(is_setting);
+    command
+        .add_option("--raw", arguments_.raw_settings,
+                    "name=value, where the value is shell code, as for before, after and directive")
+        ->type_name("SETTING")
+        ->allow_extra_args(false)
+        ->check(is_setting);
+  }
+
+  void add_import_commands() {
+    CLI::App& show = add(app_, "import", cli::show_import, "Print what a job script asks for, as settings",
+                         "jobmeta import job.sh --json");
+    CLI::App& check =
+        add(app_, "check", cli::check_script, "List what is wrong with a job script; exit 1 if anything is",
+            "jobmeta check job.sh --machine site.yaml");
+    CLI::App& port = add(app_, "port", cli::port_script, "Print the same job as a script for another machine",
+                         "jobmeta port job.sh pbspro queue=workq account=");
+    for (CLI::App* command : {&show, &check, &port})
+      command->add_option("SCRIPT", arguments_.script, "A job script")->required();
+    show.add_flag("--json", arguments_.json, "Print JSON");
+    check
+        .add_option("--machine", arguments_.machine,
+                    "Also check this machine's limits and required resources")
+        ->type_name("MACHINE");
+    add_machine(port);
+    add_settings(port, "name=value takes the place of the script's; name= drops what cannot be carried over");
+  }
+
   void add_script_commands() {
     CLI::App& script =
         add(app_, "script", cli::show_script, "Print a job script; it runs the command after -- on all tasks",
@@ -198,23 +232,9 @@ class CommandLine {
     CLI::App& submit = add(app_, "submit", cli::submit_job, "Submit that script, and print the job id",
                            "jobmeta submit machine.yaml mpi=64 time=2h --wait -- ./solver input.dat");
     for (CLI::App* command : {&script, &resources, &submit}) add_machine(*command);
-    const auto is_setting = [](const std::string& word) {
-      return word.find('=') == std::string::npos
-                 ? "expected name=value, found \"" + word + "\"; a command goes after --"
-                 : "";
-    };
     for (CLI::App* command : {&script, &submit}) {
       add_to_usage(*command, "[-- COMMAND...]");
-      command
-          ->add_option("SETTING", arguments_.settings,
-                       "name=value; 'jobmeta resources MACHINE' lists the names")
-          ->check(is_setting);
-      command
-          ->add_option("--raw", arguments_.raw_settings,
-                       "name=value, where the value is shell code: for a template, or for extra")
-          ->type_name("SETTING")
-          ->allow_extra_args(false)
-          ->check(is_setting);
+      add_settings(*command, "name=value; 'jobmeta resources MACHINE' lists the names");
     }
     submit.add_flag("--wait", arguments_.wait, "Wait for the job to end; exit 0 only if it succeeded");
   }

@@ -6,6 +6,7 @@
 #include <jobmeta/load.hpp>
 
 #include "commands.hpp"
+#include "import_report.hpp"
 #include "request.hpp"
 #include "table.hpp"
 
@@ -55,6 +56,31 @@ jobmeta::Settings settings_of(const jobmeta::Computer& machine, const Arguments&
 void show_script(const Arguments& arguments) {
   const jobmeta::Computer machine = machine_of(arguments);
   print(machine.script(settings_of(machine, arguments), arguments.command));
+}
+
+void show_import(const Arguments& arguments) {
+  const jobmeta::ImportedScript script =
+      jobmeta::import_script(jobmeta::read_script(arguments.script), arguments.script);
+  print(arguments.json ? import_json(script) : import_text(script, arguments.script));
+}
+
+void check_script(const Arguments& arguments) {
+  const std::string text = jobmeta::read_script(arguments.script);
+  const std::vector<jobmeta::ScriptFinding> findings =
+      arguments.machine.empty() ? jobmeta::check_script(text, arguments.script)
+                                : jobmeta::check_script(text, machine_of(arguments), arguments.script);
+  print(findings_text(findings, arguments.script));
+  if (!findings.empty()) throw jobmeta::Error(std::to_string(findings.size()) + " finding(s)");
+}
+
+void port_script(const Arguments& arguments) {
+  const jobmeta::Computer machine = machine_of(arguments);
+  const jobmeta::PortedScript ported = jobmeta::port_script(
+      jobmeta::read_script(arguments.script), machine, settings_of(machine, arguments), arguments.script);
+  if (ported.text) return print(*ported.text);
+  std::string obstacles = findings_text(ported.obstacles, arguments.script);
+  obstacles.pop_back();
+  throw jobmeta::Error("nothing was written, because not all can be carried over:\n" + obstacles);
 }
 
 void show_resources(const Arguments& arguments) {

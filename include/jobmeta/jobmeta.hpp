@@ -5,6 +5,7 @@
 #include "jobmeta/discover.hpp"
 #include "jobmeta/dragon.hpp"
 #include "jobmeta/group.hpp"
+#include "jobmeta/import.hpp"
 #include "jobmeta/jobs.hpp"
 #include "jobmeta/json.hpp"
 #include "jobmeta/load.hpp"

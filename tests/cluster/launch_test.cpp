@@ -227,6 +227,28 @@ for ((i = 0; i < 900; i++)); do [[ $warned && -e trapped ]] && exit 0; sleep 0.1
   }
 }
 
+TEST_CASE("a job that is ported from Slurm runs with the same tasks and threads", "[launch]") {
+  const WorkFolder work;
+  const Site site = this_site();
+  const std::string original = R"sh(#!/bin/bash
+#SBATCH -N 2 --ntasks-per-node=2 -c 2 -t 10 -p theirs -o log
+cd "$SLURM_SUBMIT_DIR/notes"
+export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK MODE=fast
+srun sh -c 'echo "$(hostname) $OMP_NUM_THREADS $MODE $SLURM_NTASKS" >"$(mktemp -p .)"'
+)sh";
+  std::filesystem::create_directory("notes");
+  const bool is_by_slots = site.scheduler == "sge";
+  const Computer machine = built_in(site.scheduler);
+  const PortedScript ported = port_script(
+      original, machine, settings(is_by_slots ? "queue= nodes= parallel_environment=smp" : "queue="));
+  CAPTURE(ported.text.value());
+  CHECK(finish(machine, submit_script(machine, ported.text.value())) == JobState::completed);
+  const Strings notes = notes_in("notes");
+  CHECK(tasks_on_hosts(notes) ==
+        (is_by_slots ? std::multiset<std::int64_t>{4} : std::multiset<std::int64_t>{2, 2}));
+  for (const std::string& note : notes) CHECK_HAS(note, " 2 fast 4\n");
+}
+
 TEST_CASE("a rank may use all its cores, where those are real", "[slurm]") {
   const Folder folder;
   const std::string all_cores = bash(folder, "grep Cpus_allowed_list /proc/self/status").checked();

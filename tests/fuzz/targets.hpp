@@ -187,12 +187,19 @@ inline void job_id(std::string_view text) {
   attempt([&] { return JobId::parse(text); });
 }
 
+inline void job_script(std::string_view text) {
+  static_cast<void>(check_script(text));
+  static_cast<void>(import_script(text));
+  for (const char* name : {"slurm", "torque", "flux"})
+    attempt([&] { return port_script(text, Computer(name)); });
+}
+
 struct Target {
   std::string_view name;
   void (*parse)(std::string_view);
 };
 
-inline constexpr std::array<Target, 12> targets{{{"group", group_schema},
+inline constexpr std::array<Target, 13> targets{{{"group", group_schema},
                                                  {"machine", machine_schema},
                                                  {"hostlist", hostlist},
                                                  {"counts", counts},
@@ -201,6 +208,7 @@ inline constexpr std::array<Target, 12> targets{{{"group", group_schema},
                                                  {"formula", formula},
                                                  {"template", job_template},
                                                  {"request", request},
+                                                 {"script", job_script},
                                                  {"time", time},
                                                  {"size", size},
                                                  {"job_id", job_id}}};
