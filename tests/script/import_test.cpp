@@ -25,8 +25,13 @@ TEST_CASE("directives are read as their scheduler reads them", "[script]") {
        "slurm mpi=1 omp=1 time=26:00:00 jobname=a b"},
       {"#SBATCH -N2 --tasks-per-node=3 --gres=gpu:a40:2 -HO",
        "slurm mpi=6 omp=1 nodes=2 mpi_per_node=3 gpu_type=a40 gpus_per_node=2 [-H] [-O]"},
+      {"#PBS -l Walltime=100,select=1:ncpus=2:mem=128mw\n#PBS -l walltime=200",
+       "pbspro mpi=1 omp=2 nodes=1 memory_per_node=1G time=00:01:40"},
+      {"#$ -N gone -clear -hold_jid 1 -q a -m b\n#$ -hold_jid 2 -q b -m e -soft -l h_rt=9",
+       "sge mpi=1 omp=1 mail_on=begin,end dependency=afterany:1:2 queue=a,b [-soft] [-l h_rt=9]"},
+      {"#flux: -n=2 -t 500ms\n#Flux: -n 3", "flux mpi=2 omp=1 time=00:00:01"},
       {"#SBATCH -N 2-4 -t 0 -d afterok:1?afterok:2 --new thing",
-       "slurm mpi=1 omp=1 [-N 2-4] [-t 0] [-d afterok:1?afterok:2] [--new thing]"},
+       "slurm mpi=2 omp=1 nodes=2 [-N 2-4] [-t 0] [-d afterok:1?afterok:2] [--new thing]"},
       {"#SBATCH -D run -o log --mail-type=ALL",
        "slurm mpi=1 omp=1 mail_on=begin,end,fail directory=run output=run/log"},
       {"#PBS -l select=2:ncpus=8:mpiprocs=2:mem=4gb:model=x,walltime=10:00 -joe -o log -V",
@@ -172,6 +177,13 @@ TEST_CASE("a check names each fault once, with its line", "[script]") {
        "f:3: OMP_NUM_THREADS=4 gives 4 task(s) 16 threads on 8 core(s)"},
       {"#SBATCH -a 1-4 -o log.%A", "every element of the array writes \"log.%A\"; put %a in its name"},
       {"#PBS -l nodes=1:ppn=4\nmpirun -np 8 ./a", "needs 8 cores, but the job has 4"},
+      {"#SBATCH -a 1-3\nsrun ./a > out.txt 2>&1", "f:3: every element of the array writes \"out.txt\""},
+      {"#SBATCH -n 4\ntimeout 9 srun -n 8 ./a", "srun starts 8 tasks"},
+      {"#SBATCH --mail-type=FINISH", "some of BEGIN"},
+      {"#$ -cdw", "write -cwd"},
+      {"#flux: -n 1 --time=10m", "write --time-limit"},
+      {"#PBS -l select=1:ncpu=2", "write ncpus"},
+      {"#PBS -J 1,3,5", "one range"},
       {"#PBS -l walltme=1:00:00", "write -l walltime"},
       {"#PBS -l select=1 -l mem=1gb", "in the chunk"},
       {"#PBS -l select=1 # one", "refuses a comment"},
@@ -196,6 +208,7 @@ TEST_CASE("a correct script gives no finding", "[script]") {
            "#SBATCH -n 8\nexport OMP_NUM_THREADS=8\n./threads",
            "#SBATCH -n 8 -c 4\nexport OMP_NUM_THREADS=2\nsrun -n 1 ./prepare\nsrun ./a",
            "#SBATCH -N 2 -n 8\nsrun -n 2 torchrun a.py",
+           "#SBATCH -a 1-3\ncd run$SLURM_ARRAY_TASK_ID\nsrun ./a >out.txt",
            "#SBATCH -n 1\n#SBATCH hetjob\n#SBATCH -n 4\nsrun --het-group=1 -n 4 ./a",
            "#SBATCH -a 1-4 -o log.%3a -e /dev/null --comment='$5'",
            "#$ -pe mpi 8 -t 1-4 -o $HOME/logs\ndate\n#$ -cwd\nmpirun -np $NSLOTS ./a",
@@ -251,6 +264,29 @@ time mpiexec -n 4 --ppn 2 --depth 3 --cpu-bind depth ./a   in.$((PBS_ARRAY_INDEX
   CHECK_HAS(changed, "time srun --ntasks=8 --cpus-per-task=2 --nodes=2 ./a ");
   CHECK_HAS(port_script("#PBS -l walltime=60\n./a\n", Computer("slurm")).text.value(),
             "cd \"$HOME\" || exit 1\n./a\n");
+}
+
+TEST_CASE("a port does not change what a job does", "[script]") {
+  const auto ported = [](const std::string& lines, const char* machine, const char* words = "") {
+    const PortedScript result =
+        port_script("#!/bin/bash\n" + lines + "\n", Computer(machine), settings(words));
+    return result.text.value_or(result.obstacles.empty() ? "" : result.obstacles[0].cause);
+  };
+  CHECK(ported("#SBATCH -n 8\ntimeout 9 srun ./a", "flux") == "srun is started by timeout");
+  CHECK(ported("#SBATCH -n 8\nRUN='srun -l'", "flux") == "srun stands where it is not understood");
+  CHECK_HAS(ported("#BSUB -R rusage[mem=4000] -m host", "slurm", "memory_per_node=4G"),
+            "\"-m host\" has no equivalent");
+  CHECK_HAS(ported("#$ -wd $HOME/work", "slurm"), "only the old scheduler expands");
+  CHECK_HAS(ported("#PBS -l ncpus=8\necho $PBS_O_WORKDIR; ./threads", "slurm"), "--nodes=1\n");
+  CHECK_HAS(ported("#PBS -l ncpus=8\necho $PBS_O_WORKDIR; ./threads", "slurm"),
+            "unset OMP_NUM_THREADS\ncd \"$HOME\"");
+  CHECK_HAS(ported("#$ -pe mpi 8\necho \"NSLOTS=$NSLOTS\"; grep JOB_ID x", "slurm"),
+            "echo \"NSLOTS=$JOBMETA_CORES\"; grep JOB_ID x");
+  CHECK_HAS(ported("#SBATCH -N 2 --ntasks-per-node=4\nsrun -n $SLURM_NTASKS_PER_NODE ./a", "flux"),
+            "flux run -n 4 ");
+  CHECK_HAS(ported("#SBATCH -n 2 -c 2\nOMP_NUM_THREADS=2 srun ./a", "flux", "omp=4"),
+            "OMP_NUM_THREADS=4 flux run -n 2 -c 4 ./a");
+  CHECK_HAS(ported("#SBATCH -n 1\n./a ${SLURM_CPUS_PER_TASK:-16}", "flux"), "./a ${SLURM_CPUS_PER_TASK:-16}");
 }
 
 TEST_CASE("a script of ours is ported without the old scheduler's lines", "[script]") {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "jobmeta/core/arguments.hpp"
-#include "jobmeta/script/import/detail/porter.hpp"
+#include "jobmeta/script/import/detail/port/porter.hpp"
 #include "jobmeta/script/import/finding.hpp"
 #include "jobmeta/script/import/import.hpp"
 

@@ -196,9 +196,20 @@ class Analysis {
       take_header(text);
       return take_until(text, '\n');
     };
-    is_ours = is_ours && is_one_of(first_command(script.text), {first_command(ours), first_command(bare)}) &&
+    is_ours = (is_ours || contains(script.text, "JOBMETA_")) &&
+              is_one_of(first_command(script.text), {first_command(ours), first_command(bare)}) &&
               contains(script.text, "\nexport OMP_NUM_THREADS=");
   }
 };
+
+inline bool enters_submit_directory(const Analysis& analysis, const SimpleCommand& command) {
+  const ShellOutline& outline = analysis.script.outline;
+  const auto variable =
+      std::ranges::find(analysis.syntax.variables, JobFact::submit_directory, &SchedulerWord::meaning);
+  if (variable == analysis.syntax.variables.end() || !command.program || outline.at(*command.program) != "cd")
+    return false;
+  const std::string_view code = outline.at(command.span);
+  return contains(code, variable->word) && std::ranges::count(code, '$') == 1;
+}
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -97,17 +97,19 @@ inline void check_launch(const Analysis& analysis, const ReadLaunch& launch, Scr
   const std::optional<std::int64_t> cores = booked_cores(analysis);
   const bool states_tasks = !stated.slots && (stated.tasks || stated.tasks_per_node);
   const std::int64_t each = launch.cores_per_task.number.value_or(1);
+  const bool may_be_our_step =
+      analysis.is_ours && (launch.kind != "srun" || has_any_option(launch.options, {"--exact"}));
   if (stated.nodes && launch.nodes.number > stated.nodes) {
     report(cat({"asks for ", *launch.nodes.number, " nodes, but the job has ", *stated.nodes}));
   } else if (tasks && states_tasks && tasks > job.tasks &&
              (analysis.body.launches.size() == 1 ? !launch.cores_per_task.is_given
                                                  : job.cores_per_task == 1) &&
-             !analysis.is_ours) {
+             !may_be_our_step) {
     report(cat({"starts ", *tasks, " tasks, but the job asks for ", *job.tasks}));
   } else if (cores && (tasks || states_tasks) && tasks.value_or(*job.tasks) * each > *cores) {
     report(cat({"needs ", tasks.value_or(*job.tasks) * each, " cores, but the job has ", *cores}));
   } else if (launch.tasks.number && states_tasks && tasks < job.tasks && tasks != job.nodes &&
-             !analysis.is_ours) {
+             !may_be_our_step) {
     // Fewer tasks are right for one step of several, for tasks with more cores, and for one on each node.
     const bool is_only_work =
         analysis.body.launches.size() == 1 && launch.obstacle.empty() && launch.options.empty();
@@ -143,9 +145,31 @@ inline void check_threads(const Analysis& analysis, ScriptFindings& findings) {
                       "book a core for each thread, or use fewer threads"});
 }
 
+/// A launch line that sends its output to a fixed name, in a script that enters no folder of an element's
+/// own.
+inline void check_array_redirections(const Analysis& analysis, ScriptFindings& findings) {
+  const ShellOutline& outline = analysis.script.outline;
+  const bool moves = std::ranges::any_of(outline.commands, [&](const SimpleCommand& command) {
+    return command.program && is_one_of(outline.at(*command.program), {"cd", "pushd", "source", "."}) &&
+           contains(outline.at(command.span), '$') && !enters_submit_directory(analysis, command);
+  });
+  for (const ReadLaunch& launch : analysis.body.launches) {
+    for (const Span redirection : launch.command->redirections) {
+      std::string_view file = outline.at(redirection);
+      take_while(file, "12&");
+      if (moves || launch.command->block != 0 || !skip(file, ">") || contains_any(file, ">&$`(") ||
+          contains(file, "/dev/") || trim(file).empty())
+        continue;
+      findings.push_back({launch.line, cat({"every element of the array writes ", excerpt(trim(file))}),
+                          "put the index in its name"});
+    }
+  }
+}
+
 inline void check_array_files(const Analysis& analysis, ScriptFindings& findings) {
   const std::optional<JobArray>& array = analysis.request->array;
   if (!array || (array->ranges.size() == 1 && array->ranges[0].first == array->ranges[0].last)) return;
+  check_array_redirections(analysis, findings);
   const auto appends = [](const ScriptOption& option) {
     return option.flag == "--open-mode" && option.value == "append";
   };

@@ -21,11 +21,14 @@ namespace jobmeta::inline v0_2::detail {
 
 /// What follows the pragma of `dialect`, if `line` starts with that.
 inline std::optional<std::string_view> after_pragma(const Dialect& dialect, std::string_view line) {
-  const auto other = lowered(dialect.other_pragma);
-  for (const std::string_view pragma : {std::string_view(dialect.pragma), std::string_view(other)}) {
-    // A scheduler that has two spellings takes any letter case.
+  // A scheduler that has two spellings also takes them in capitals.
+  const bool is_in_capitals =
+      !dialect.other_pragma.empty() &&
+      !contains_any(line.substr(0, dialect.other_pragma.size()), letters.substr(0, 26));
+  for (const std::string_view pragma :
+       {std::string_view(dialect.pragma), std::string_view(dialect.other_pragma)}) {
     const std::string_view start = line.substr(0, pragma.size());
-    if (pragma.empty() || (other.empty() ? start != pragma : !equal_ignoring_case(start, pragma))) continue;
+    if (pragma.empty() || (is_in_capitals ? !equal_ignoring_case(start, pragma) : start != pragma)) continue;
     const std::string_view rest = line.substr(pragma.size());
     if (rest.empty() || contains(" \t-", rest[0]) || !is_ascii(rest[0])) return rest;
   }
@@ -129,7 +132,7 @@ class DirectiveScanner {
                                                 cat({quoted, " comes after the command on line ",
                                                      first_command_, ", where directives end"}),
                                                 "move it above that"}
-                                : ScriptFinding{line_, quoted + " is indented, so it is ignored",
+                                : ScriptFinding{line_, quoted + " is indented, so it does not count",
                                                 "remove the blanks before it"});
       return;
     }
@@ -196,7 +199,8 @@ class DirectiveScanner {
       const std::string_view known = KnownOption(entry).flag;
       const bool is_misnomer =
           (known == "--time" && dashed == "--walltime") || (known == "--mem" && dashed == "--memory");
-      if (dashed != known && !is_misnomer && !is_near_miss(option.flag, known)) continue;
+      const bool is_cut_short = !syntax_.options.is_getopt && dashed.size() > 4 && known.starts_with(dashed);
+      if (dashed != known && !is_misnomer && !is_cut_short && !is_near_miss(option.flag, known)) continue;
       slips.push_back(
           {option.line, cat({syntax_.scheduler, " has no option ", option.flag}), cat({"write ", known})});
       return;
@@ -211,8 +215,10 @@ class DirectiveScanner {
                           contains(option.value, ',')
                               ? item
                               : trim(std::string_view(option.written).substr(option.flag.size()))});
-      part.flag = cat({option.flag, " ", take_until(item, '=')});
+      const std::string_view name = take_until(item, '=');
+      part.flag = cat({option.flag, " ", syntax_.first_of_list_wins ? lowered(name) : std::string(name)});
       part.value = item;
+      if (syntax_.first_of_list_wins && !listed_.insert(part.flag).second) continue;
       options.push_back(part);
     }
   }
@@ -238,6 +244,7 @@ class DirectiveScanner {
   const Syntax& syntax_;
   std::size_t line_ = 1;
   std::size_t first_command_ = 0;
+  std::set<std::string> listed_;
 };
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -5,11 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "jobmeta/script/import/detail/launcher_options.hpp"
 #include "jobmeta/script/import/detail/option_parser.hpp"
 #include "jobmeta/script/import/detail/script_text.hpp"
 #include "jobmeta/script/import/detail/syntax.hpp"
@@ -33,8 +35,7 @@ inline BodyCount count_in_body(std::string_view word, const Syntax& syntax) {
   BodyCount count{.is_given = true};
   if (const auto number = parse_integer<std::int32_t>(word); number > 0) count.number = number;
   if (!skip(word, "$")) return count;
-  if (skip(word, "{"))
-    word = word.substr(0, word.find(":-") != npos ? word.find(":-") : word.size() - (word.empty() ? 0 : 1));
+  if (skip(word, "{")) word = word.substr(0, word.ends_with(":-1}") ? word.size() - 4 : word.find('}'));
   const auto found = std::ranges::find(syntax.variables, word, &SchedulerWord::word);
   if (found != syntax.variables.end()) count.meaning = found->meaning;
   if (word == "OMP_NUM_THREADS") count.meaning = JobFact::threads;
@@ -52,76 +53,13 @@ struct ReadLaunch {
   BodyCount tasks_per_node{};
   BodyCount cores_per_task{};
   BodyCount threads{};
+  std::optional<Span> own_threads{};  // The value of an OMP_NUM_THREADS before the launcher.
   std::string mpi_plugin{};
   std::vector<GivenOption> options{};  // Those that are no counts, and that jobmeta would not write.
   std::string obstacle{};              // Why it is not a plain launch line.
   bool is_in_loop = false;             // Or may be, since a loop starts before it.
   bool is_understood = true;           // Whether its options could be told from its command.
 };
-
-/// Each begins with the options for the tasks, the nodes, the tasks of a node and the cores of a task.
-inline constexpr auto srun_options = std::to_array<std::string_view>(
-    {"--ntasks= -n",        "--nodes= -N",  "--ntasks-per-node= --tasks-per-node",
-     "--cpus-per-task= -c", "--mpi=",       "--cpu-bind= --cpu_bind",
-     "--distribution= -m",  "--hint=",      "--exact",
-     "--exclusive?",        "--overlap",    "--overcommit -O",
-     "--oversubscribe -s",  "--label -l",   "--unbuffered -u",
-     "--verbose -v",        "--quiet -Q",   "--kill-on-bad-exit? -K",
-     "--wait= -W",          "--gpus= -G",   "--gres=",
-     "--gpus-per-task=",    "--gpu-bind=",  "--mem=",
-     "--output= -o",        "--error= -e",  "--job-name= -J",
-     "--nodelist= -w",      "--multi-prog", "--export="});
-inline constexpr auto flux_run_options = std::to_array<std::string_view>(
-    {"--ntasks= -n", "--nodes= -N", "--tasks-per-node=", "--cores-per-task= -c", "--gpus-per-task= -g",
-     "--exclusive -x", "--setopt= -o", "--label-io -l", "--unbuffered -u", "--verbose -v"});
-inline constexpr auto mpirun_options =
-    std::to_array<std::string_view>({"-n= -np --n --np",
-                                     "--nodes=",
-                                     "--ppn= -ppn -npernode --npernode -N -perhost",
-                                     "--depth= -d",
-                                     "--hostfile= -hostfile -machinefile --machinefile -f",
-                                     "-x=",
-                                     "--bind-to= -bind-to",
-                                     "--map-by= -map-by",
-                                     "--rank-by=",
-                                     "--cpu-bind=",
-                                     "--gpu-bind=",
-                                     "--mca== -mca",
-                                     "-genv==",
-                                     "-env==",
-                                     "--env=",
-                                     "-envall --envall -genvall",
-                                     "--oversubscribe -oversubscribe",
-                                     "--allow-run-as-root",
-                                     "--report-bindings -report-bindings",
-                                     "--tag-output",
-                                     "-l",
-                                     "-v",
-                                     "--host= -H -host -hosts",
-                                     "-wdir="});
-inline constexpr auto aprun_options = std::to_array<std::string_view>(
-    {"-n=", "--nodes=", "-N=", "-d=", "-cc=", "-j=", "-S=", "-e=", "-B", "-q", "-b"});
-inline constexpr auto jsrun_options = std::to_array<std::string_view>(
-    {"--nrs= -n", "--nodes=", "--rs_per_host= -r", "--cpu_per_rs= -c", "--tasks_per_rs= -a",
-     "--gpu_per_rs= -g", "--bind= -b", "--launch_distribution= -d", "--latency_priority= -l", "--env= -E"});
-
-inline OptionSet launcher_options(std::string_view kind) {
-  if (kind == "srun") return {srun_options};
-  if (kind == "flux") return {flux_run_options};
-  if (kind == "jsrun") return {jsrun_options};
-  return kind == "aprun" ? OptionSet{aprun_options, true} : OptionSet{mpirun_options, true};
-}
-
-/// Whether an option only does what jobmeta's own launch lines see to, or follows from the request.
-inline bool is_routine(const GivenOption& option) {
-  if (option.flag == "--hostfile")
-    return contains(option.value, "_NODEFILE") || contains(option.value, "_HOSTFILE") ||
-           contains(option.value, "$JOBMETA_HOSTS");
-  if (option.flag == "-x") return !contains(option.value, '=');
-  return is_one_of(cat({option.flag, " ", option.value}),
-                   {"--map-by seq", "--bind-to none", "--cpu-bind depth", "-cc depth", "-envall ", "-B ",
-                    "--bind rs", "--tasks_per_rs 1", "--export ALL"});
-}
 
 class BodyReader {
  public:
@@ -135,9 +73,10 @@ class BodyReader {
       std::span<const Span> words(program, command.words.end());
       if (words.empty() || outline_.at(words[0]) == "export") {
         read_threads(command);
+        note_options_in_variables(command);
         continue;
       }
-      if (words.size() > 1 && outline_.at(words[0]) == "exec") words = words.subspan(1);
+      words = without_prefix(words, known);
       const std::string_view name = base_name(outline_.at(words[0]));
       const std::string kind = kind_of_program(name, known);
       const bool has_run = words.size() > 1 && outline_.at(words[1]) == "run";
@@ -153,6 +92,26 @@ class BodyReader {
   Span threads_value{};
 
  private:
+  /// From the launcher on, if a program such as `timeout` starts one.
+  std::span<const Span> without_prefix(std::span<const Span> words,
+                                       const std::vector<Launcher>& known) const {
+    if (!is_one_of(base_name(outline_.at(words[0])), {"exec", "time", "timeout", "env", "nohup", "nice",
+                                                      "stdbuf", "numactl", "taskset", "eval"}))
+      return words;
+    const auto launcher = std::ranges::find_if(
+        words, [&](Span word) { return !kind_of_program(base_name(outline_.at(word)), known).empty(); });
+    return launcher == words.end() ? words : std::span(launcher, words.end());
+  }
+
+  void note_options_in_variables(const SimpleCommand& command) {
+    for (const Span word : command.words) {
+      std::string_view value = outline_.at(word);
+      const std::string_view name = take_until(value, '=');
+      take_while(value, "\"'( ");
+      if (value.starts_with('-')) option_variables_.insert(name);
+    }
+  }
+
   std::optional<Span> threads_in(const SimpleCommand& command) const {
     constexpr std::string_view start = "OMP_NUM_THREADS=";
     const auto found =
@@ -175,8 +134,9 @@ class BodyReader {
                    bool has_run) {
     ReadLaunch launch{script_.line_at(words[0].begin), &command, kind, words[0],
                       std::string(outline_.at(words[0]))};
-    const std::optional<Span> own_threads = threads_in(command);
-    launch.threads = own_threads ? count_in_body(outline_.at(*own_threads), syntax_) : current_threads_;
+    launch.own_threads = threads_in(command);
+    launch.threads =
+        launch.own_threads ? count_in_body(outline_.at(*launch.own_threads), syntax_) : current_threads_;
 
     std::vector<DirectiveWord> given;
     for (const Span word : words.subspan(has_run ? 2 : 1)) {
@@ -209,9 +169,7 @@ class BodyReader {
     std::string_view word = rest[0].text;
     if (!skip(word, "$")) return false;
     skip(word, "{");
-    const std::string start = cat({take_while(word, cat({letters, decimal_digits, "_"})), "="});
-    return contains(script_.text, start + "\"-") || contains(script_.text, start + "'-") ||
-           contains(script_.text, start + "-");
+    return option_variables_.contains(take_while(word, cat({letters, decimal_digits, "_"})));
   }
 
   void read_option(const OptionSet& set, const GivenOption& option, ReadLaunch& launch) const {
@@ -247,6 +205,9 @@ class BodyReader {
         earlier.ends_with("&&")) {
       return "follows another command on its line";
     }
+    if (launch.launcher.begin != command.program->begin && outline_.at(*command.program) != "exec") {
+      return cat({"is started by ", outline_.at(*command.program)});
+    }
     if (after.starts_with('&') && !after.starts_with("&&")) return "runs in the background";
     if (!launch.is_understood) return "has options that are not understood";
     const std::array counts{launch.tasks, launch.nodes, launch.tasks_per_node, launch.cores_per_task};
@@ -260,6 +221,7 @@ class BodyReader {
   const Syntax& syntax_;
   BodyCount current_threads_;
   bool has_seen_loop_ = false;
+  std::set<std::string_view> option_variables_;
 };
 
 }  // namespace jobmeta::inline v0_2::detail

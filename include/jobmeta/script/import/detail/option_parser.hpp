@@ -19,8 +19,8 @@ namespace jobmeta::inline v0_2::detail {
 /// may have, and then its other spellings: `--time= -t`.
 struct OptionSet {
   std::span<const std::string_view> entries{};
-  bool has_words =
-      false;  // Whether `-abc` is one option. If not, it is -a, -b and -c, and long ones may be cut short.
+  bool has_words = false;  // Whether `-abc` is one option. If not, it is -a, -b and -c,
+  bool is_getopt = true;   // Whether a long one may be cut short, and `-n=2` is the value `=2`.
 };
 
 struct KnownOption {
@@ -89,7 +89,7 @@ class OptionParser {
  private:
   void read_long(std::string_view text, GivenOption& given) {
     std::optional<KnownOption> known = find_option(set_, given.flag);
-    if (!known && !set_.has_words) known = by_abbreviation(given);
+    if (!known && !set_.has_words && set_.is_getopt) known = by_abbreviation(given);
     const std::size_t equals = text.find('=');
     if (equals != npos) given.value = text.substr(equals + 1);
     if (!known) return;
@@ -129,8 +129,9 @@ class OptionParser {
       cluster_ = cat({"-", joined});
       given.written = text.substr(0, 2);
     } else {
-      given.value = joined;
-      if (joined.starts_with('=')) given.fault = "takes no = before its value";
+      const bool has_equals = joined.starts_with('=');
+      given.value = joined.substr(has_equals ? 1 : 0);
+      if (has_equals && set_.is_getopt) given.fault = "takes no = before its value";
     }
   }
 
@@ -153,8 +154,9 @@ inline bool is_near_miss(std::string_view word, std::string_view known) {
   constexpr std::size_t shortest = 5;
   constexpr std::size_t longest_with_one_slip = 11;
   const std::size_t slips = known.size() > longest_with_one_slip ? 2 : 1;
-  return word != known && known.size() >= shortest && word.size() <= known.size() + slips &&
-         edit_distance(word, known) <= slips;
+  if (word == known || word.size() > known.size() + slips) return false;
+  const bool is_scrambled = known.size() + 1 == shortest && std::ranges::is_permutation(word, known);
+  return is_scrambled || (known.size() >= shortest && edit_distance(word, known) <= slips);
 }
 
 }  // namespace jobmeta::inline v0_2::detail

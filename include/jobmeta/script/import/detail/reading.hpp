@@ -19,8 +19,9 @@ namespace jobmeta::inline v0_2::detail {
 /// One option of a script's directives.
 struct ScriptOption : GivenOption {
   std::size_t line = 1;
-  bool is_seen = false;  // A reader has looked at it.
-  bool is_used = false;  // It became a setting, or needs none.
+  bool is_seen = false;     // A reader has looked at it.
+  bool is_used = false;     // It became a setting, or needs none.
+  bool is_unknown = false;  // Its meaning is among the Reading's unknowns.
 };
 
 struct ReadSetting {
@@ -99,6 +100,7 @@ class Reading {
   void leave_unknown(ScriptOption& option, std::string_view resource, std::string_view why,
                      std::string_view fix) {
     keep(option);
+    option.is_unknown = true;
     unknowns.push_back(
         {option.line, cat({excerpt(option.written), " ", why}), std::string(fix), std::string(resource)});
   }
@@ -164,10 +166,15 @@ inline std::optional<std::int64_t> parse_mebibytes(std::string_view text, std::s
 }
 
 /// The letters `abe` by which the qsub family names the events for mail.
-inline void read_mail_letters(Reading& reading) {
-  ScriptOption* option = reading.take("-m");
-  if (option == nullptr || option->value == "n") return;
-  const std::string_view letters_given = option->value;
+inline void read_mail_letters(Reading& reading, bool adds_up = false) {
+  const std::vector<ScriptOption*> all = reading.take_all("-m");
+  if (all.empty() || all.back()->value == "n") return;
+  ScriptOption* option = all.back();
+  std::string letters_given;
+  for (const ScriptOption* each : all) {
+    if (each == option || adds_up) letters_given += each->value;
+  }
+  std::erase(letters_given, 'n');
   if (letters_given.find_first_not_of("abef,") != npos) return Reading::keep(*option);
   const MailEvents events{contains(letters_given, 'b'), contains(letters_given, 'e'),
                           contains_any(letters_given, "af")};

@@ -43,6 +43,7 @@ struct Syntax {
   std::string_view
       list_flag{};  // The option whose value is a list of `name=value`, each an option of its own.
 
+  bool first_of_list_wins = false;    // As opposed to the last of one name.
   std::string_view separator_word{};  // Between the components of a heterogeneous job.
 
   /// Reads the options that the table of the Dialect does not explain.

@@ -14,6 +14,10 @@ namespace jobmeta::inline v0_2::detail::flux::reader {
 
 /// A bare number is minutes.
 inline std::optional<std::chrono::seconds> parse_duration(std::string_view text) {
+  if (const auto milliseconds =
+          text.ends_with("ms") ? Rational::parse(text.substr(0, text.size() - 2)) : std::nullopt) {
+    return std::chrono::seconds((*milliseconds / 1000).ceil());
+  }
   const bool is_bare = Rational::parse(text).has_value();
   const std::string_view unit = text.substr(std::min(text.size(), text.find_first_not_of("0123456789.")));
   if (!is_bare && !is_one_of(unit, {"s", "m", "h", "d"}))
@@ -105,7 +109,7 @@ inline constexpr auto patterns = std::to_array<SchedulerWord>({
 inline constexpr auto programs = std::to_array<std::string_view>({"flux"});
 
 inline constexpr Syntax syntax{.scheduler = "flux",
-                               .options = {known_options},
+                               .options = {.entries = known_options, .is_getopt = false},
                                .lexing = {Lexing::Backslash::as_in_shell, Lexing::Comment::outside_quotes},
                                .needs_shebang = true,
                                .read = read,

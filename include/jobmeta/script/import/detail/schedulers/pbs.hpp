@@ -53,7 +53,7 @@ inline void read_job_amounts(Reading& reading, bool has_select) {
   for (const std::string_view flag : {"-l pmem", "-l mem"}) {
     ScriptOption* option = reading.take(flag);
     if (option == nullptr) continue;
-    const std::optional<std::int64_t> mebibytes = parse_mebibytes(option->value, "b");
+    const std::optional<std::int64_t> mebibytes = parse_pbs_size(option->value);
     if (!mebibytes) {
       reading.refuse(*option, size_advice);
     } else if (has_select && flag == "-l mem") {
@@ -129,6 +129,9 @@ inline void read(Reading& reading) {
     reading.starts_at_home = false;
   }
   for (ScriptOption& option : reading.options) {
+    if (option.flag == "-N" && contains(option.value, ' ')) reading.refuse(option, "a name without spaces");
+    if (option.flag == "-J" && option.is_known && contains(option.value, ','))
+      reading.refuse(option, "one range, such as 1-9:2");
     for (const std::string_view known : {"-l walltime", "-l select"}) {
       if (option.flag.starts_with("-l ") && is_near_miss(option.flag.substr(3), known.substr(3)))
         reading.refuse(option, known);
@@ -179,6 +182,7 @@ inline constexpr Syntax pro_syntax{.scheduler = "pbspro",
                                    .continues_lines = true,
                                    .refuses_comments = true,
                                    .list_flag = "-l",
+                                   .first_of_list_wins = true,
                                    .read = read,
                                    .starts_at_home = true,
                                    .joins_streams = false,

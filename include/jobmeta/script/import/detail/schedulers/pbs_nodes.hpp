@@ -26,6 +26,14 @@ struct Chunk {
 
 inline constexpr std::string_view size_advice = "a whole number with kb, mb, gb or tb, such as 4500mb";
 
+/// A size may also count words, of eight bytes.
+inline std::optional<std::int64_t> parse_pbs_size(std::string_view text) {
+  constexpr std::int64_t word_bytes = 8;
+  if (!lowered(text).ends_with('w')) return parse_mebibytes(text, "b");
+  const std::optional<std::int64_t> words = parse_mebibytes(text.substr(0, text.size() - 1), "b");
+  return words ? std::optional(*words * word_bytes) : std::nullopt;
+}
+
 inline Chunk read_chunk(Reading& reading, ScriptOption& option, std::string_view text) {
   Chunk chunk;
   for (const std::string_view part : split(text, ":")) {
@@ -42,8 +50,12 @@ inline Chunk read_chunk(Reading& reading, ScriptOption& option, std::string_view
     } else if (name == "ngpus" || name == "gpus") {
       chunk.gpus = reading.count_in(option, value, 0);
     } else if (name == "mem") {
-      chunk.mebibytes = parse_mebibytes(value, "b");
+      chunk.mebibytes = parse_pbs_size(value);
       if (!chunk.mebibytes) reading.refuse(option, size_advice);
+      if (reading.syntax.scheduler == "torque" && option.flag == "-l nodes")
+        reading.refuse(option, "the memory after a comma, not a colon");
+    } else if (is_one_of(name, {"ncpu", "cpus", "mpiproc", "ompthread"})) {
+      reading.refuse(option, "ncpus, mpiprocs or ompthreads");
     } else if (name == "gpu_type") {
       chunk.gpu_type = value;
     } else {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "jobmeta/script/dialects/detail/limit_text.hpp"
 #include "jobmeta/script/import/detail/reading.hpp"
@@ -42,8 +43,9 @@ inline void read_slots(Reading& reading) {
 inline void read_limits(Reading& reading) {
   if (ScriptOption* option = reading.take("-l h_rt")) {
     const bool has_two_fields = std::ranges::count(option->value, ':') == 1;
-    reading.set_time(*option, has_two_fields ? std::nullopt : parse_limit(option->value),
-                     "seconds, or HH:MM:SS");
+    const std::string_view text =
+        lowered(option->value) == "infinity" ? "0" : std::string_view(option->value);
+    reading.set_time(*option, has_two_fields ? std::nullopt : parse_limit(text), "seconds, or HH:MM:SS");
   }
   if (ScriptOption* option = reading.take("-l h_vmem")) {
     if (const std::optional<std::int64_t> mebibytes = parse_memory(option->value)) {
@@ -90,11 +92,38 @@ inline void read_paths(Reading& reading) {
   reading.set("error", output->text, *option);
 }
 
+/// `-clear` forgets the options before it, and those after `-soft` are only wishes.
+inline void read_modes(Reading& reading) {
+  bool is_soft = false;
+  for (ScriptOption& option : reading.options) {
+    if (option.flag == "-soft" || option.flag == "-hard") is_soft = option.flag == "-soft";
+    if (is_soft && (option.flag == "-q" || option.flag.starts_with("-l "))) option.is_seen = true;
+    if (option.flag == "-N" &&
+        (contains_any(option.value, " /:@*?") || (!option.value.empty() && is_digit(option.value[0])))) {
+      reading.refuse(option, "a name that starts with a letter, without spaces or / : @ * ?");
+    }
+    if (is_one_of(option.flag, {"-l h_rtt", "-l hrt", "-l h-rt", "-l hvmem", "-l h-vmem"}))
+      reading.refuse(option, "h_rt or h_vmem");
+  }
+  const auto clear = std::find_if(reading.options.rbegin(), reading.options.rend(),
+                                  [](const ScriptOption& option) { return option.flag == "-clear"; });
+  for (auto option = clear; option != reading.options.rend(); ++option)
+    option->is_seen = option->is_used = true;
+}
+
+/// The values of all uses of an option that adds up, and the last of those.
+inline ScriptOption* take_list(Reading& reading, std::string_view flag, std::string& list) {
+  const std::vector<ScriptOption*> all = reading.take_all(flag);
+  for (const ScriptOption* option : all) append_item(list, ",", option->value);
+  return all.empty() ? nullptr : all.back();
+}
+
 inline void read(Reading& reading) {
+  read_modes(reading);
   read_slots(reading);
   read_limits(reading);
   read_paths(reading);
-  read_mail_letters(reading);
+  read_mail_letters(reading, true);
   read_requeue_and_shell(reading);
   if (ScriptOption* option = reading.take("-t")) {
     const ScriptOption* limit = reading.take("-tc");
@@ -102,8 +131,11 @@ inline void read(Reading& reading) {
     reading.set("array", limit == nullptr ? option->value : cat({option->value, "%", limit->value}), *option);
   }
   for (ScriptOption* option : reading.take_all("-tc")) Reading::keep(*option);
-  if (ScriptOption* option = reading.take("-hold_jid"))
-    reading.set("dependency", "afterany:" + join(split(option->value, ","), ":"), *option);
+  std::string jobs;
+  if (ScriptOption* option = take_list(reading, "-hold_jid", jobs))
+    reading.set("dependency", "afterany:" + join(split(jobs, ","), ":"), *option);
+  std::string queues;
+  if (ScriptOption* option = take_list(reading, "-q", queues)) reading.set("queue", queues, *option);
 }
 
 inline constexpr auto known_options = std::to_array<std::string_view>(

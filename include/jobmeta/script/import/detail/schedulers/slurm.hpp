@@ -12,6 +12,7 @@
 
 #include "jobmeta/script/dialects/detail/limit_text.hpp"
 #include "jobmeta/script/import/detail/reading.hpp"
+#include "jobmeta/script/import/detail/schedulers/slurm_options.hpp"
 #include "jobmeta/script/import/detail/syntax.hpp"
 
 namespace jobmeta::inline v0_2::detail::slurm::reader {
@@ -26,11 +27,20 @@ inline void read_counts(Reading& reading) {
     std::string_view most = option->value;
     const std::string_view least = take_until(most, '-');
     counts.line = std::max(counts.line, option->line);
-    if (most.empty() ? !contains(least, ',') : most == least) {
-      counts.nodes = reading.count_in(*option, least);
-    } else {
-      Reading::keep(*option);
+    counts.nodes = reading.count_in(*option, least.substr(0, least.find(',')));
+    if (most.empty() ? contains(least, ',') : most != least) {
+      reading.leave_unknown(*option, "nodes", "leaves the number of nodes open", "give the count yourself");
     }
+  }
+  for (const char* flag : {"--ntasks-per-gpu", "--ntasks-per-socket", "--ntasks-per-core"}) {
+    ScriptOption* option = counts.tasks || counts.tasks_per_node ? nullptr : reading.take(flag);
+    if (option != nullptr)
+      reading.leave_unknown(*option, "mpi", "lets the nodes decide the number of tasks",
+                            "give the count yourself");
+  }
+  if (ScriptOption* option = reading.take("--cpus-per-gpu")) {
+    reading.leave_unknown(*option, "cores_per_task", "lets the GPUs decide the cores of a task",
+                          "give the count yourself");
   }
   if (ScriptOption* option = reading.take("--mincpus")) {
     const bool is_for_tasks =
@@ -108,7 +118,12 @@ inline void read_mail(Reading& reading) {
       events.begin = events.begin || word == "begin" || word == "all";
       events.end = events.end || word == "end" || word == "all";
       events.fail = events.fail || word == "fail" || word == "all";
-      if (!is_one_of(word, {"begin", "end", "fail", "all", "none"})) Reading::keep(*option);
+      if (word.starts_with("time_limit") ||
+          is_one_of(word, {"requeue", "array_tasks", "stage_out", "invalid_depend"})) {
+        Reading::keep(*option);
+      } else if (!is_one_of(word, {"begin", "end", "fail", "all", "none"})) {
+        reading.refuse(*option, "some of BEGIN, END, FAIL and ALL");
+      }
     }
     if (events != MailEvents()) reading.set("mail_on", events.text("begin", "end", "fail", ","), *option);
   }
@@ -166,119 +181,13 @@ inline void read(Reading& reading) {
     }
     option.is_seen = option.is_used = true;
   }
+  if (ScriptOption* option = reading.take("--array")) {
+    if (option->value.find_first_not_of("0123456789-,:%[]") != npos)
+      reading.refuse(*option, "indices such as 1-9:2,12%4");
+    reading.set("array", option->value, *option);
+  }
   if (ScriptOption* option = reading.take("--clusters")) Reading::keep(*option);
 }
-
-inline constexpr auto known_options = std::to_array<std::string_view>({"--account= -A",
-                                                                       "--acctg-freq=",
-                                                                       "--array= -a",
-                                                                       "--batch=",
-                                                                       "--bb=",
-                                                                       "--bbf=",
-                                                                       "--begin= -b",
-                                                                       "--chdir= -D --workdir",
-                                                                       "--cluster-constraint=",
-                                                                       "--clusters= -M --cluster",
-                                                                       "--comment=",
-                                                                       "--consolidate-segments",
-                                                                       "--constraint= -C",
-                                                                       "--container=",
-                                                                       "--container-id=",
-                                                                       "--contiguous",
-                                                                       "--core-spec= -S",
-                                                                       "--cores-per-socket=",
-                                                                       "--cpu-freq=",
-                                                                       "--cpus-per-gpu=",
-                                                                       "--cpus-per-task= -c",
-                                                                       "--deadline=",
-                                                                       "--delay-boot=",
-                                                                       "--dependency= -d",
-                                                                       "--distribution= -m",
-                                                                       "--error= -e",
-                                                                       "--exclude= -x",
-                                                                       "--exclusive?",
-                                                                       "--export=",
-                                                                       "--export-file=",
-                                                                       "--extra=",
-                                                                       "--extra-node-info= -B",
-                                                                       "--get-user-env?",
-                                                                       "--gid=",
-                                                                       "--gpu-bind=",
-                                                                       "--gpu-freq=",
-                                                                       "--gpus= -G",
-                                                                       "--gpus-per-node=",
-                                                                       "--gpus-per-socket=",
-                                                                       "--gpus-per-task=",
-                                                                       "--gres=",
-                                                                       "--gres-flags=",
-                                                                       "--hint=",
-                                                                       "--hold -H",
-                                                                       "--ignore-pbs",
-                                                                       "--input= -i",
-                                                                       "--job-name= -J",
-                                                                       "--kill-on-invalid-dep=",
-                                                                       "--licenses= -L",
-                                                                       "--mail-type=",
-                                                                       "--mail-user=",
-                                                                       "--mcs-label=",
-                                                                       "--mem=",
-                                                                       "--mem-bind= --mem_bind",
-                                                                       "--mem-per-cpu=",
-                                                                       "--mem-per-gpu=",
-                                                                       "--mincpus=",
-                                                                       "--network=",
-                                                                       "--nice?",
-                                                                       "--no-kill? -k",
-                                                                       "--no-requeue",
-                                                                       "--nodefile= -F",
-                                                                       "--nodelist= -w",
-                                                                       "--nodes= -N",
-                                                                       "--ntasks= -n",
-                                                                       "--ntasks-per-core=",
-                                                                       "--ntasks-per-gpu=",
-                                                                       "--ntasks-per-node=",
-                                                                       "--ntasks-per-socket=",
-                                                                       "--oom-kill-step?",
-                                                                       "--open-mode=",
-                                                                       "--output= -o",
-                                                                       "--overcommit -O",
-                                                                       "--oversubscribe -s --share",
-                                                                       "--parsable",
-                                                                       "--partition= -p",
-                                                                       "--power=",
-                                                                       "--prefer=",
-                                                                       "--priority=",
-                                                                       "--profile=",
-                                                                       "--propagate?",
-                                                                       "--qos= -q",
-                                                                       "--quiet -Q",
-                                                                       "--reboot",
-                                                                       "--requeue?",
-                                                                       "--reservation=",
-                                                                       "--resv-ports?",
-                                                                       "--segment=",
-                                                                       "--signal=",
-                                                                       "--sockets-per-node=",
-                                                                       "--spread-job",
-                                                                       "--spread-segments",
-                                                                       "--stepmgr",
-                                                                       "--switches=",
-                                                                       "--tasks-per-node=",
-                                                                       "--test-only",
-                                                                       "--thread-spec=",
-                                                                       "--threads-per-core=",
-                                                                       "--time= -t",
-                                                                       "--time-min=",
-                                                                       "--tmp=",
-                                                                       "--tres-bind=",
-                                                                       "--tres-per-task=",
-                                                                       "--uid=",
-                                                                       "--use-min-nodes",
-                                                                       "--verbose -v",
-                                                                       "--wait -W",
-                                                                       "--wait-all-nodes=",
-                                                                       "--wckey=",
-                                                                       "--wrap="});
 
 inline constexpr auto variables = std::to_array<SchedulerWord>({
     {"SLURM_JOB_ID", JobFact::job_id},

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "jobmeta/script/import/detail/body_port.hpp"
-#include "jobmeta/script/import/detail/port_plan.hpp"
+#include "jobmeta/script/import/detail/port/body_port.hpp"
+#include "jobmeta/script/import/detail/port/settings_port.hpp"
 #include "jobmeta/script/writers/detail/request_script.hpp"
 
 namespace jobmeta::inline v0_2::detail {
@@ -56,8 +56,9 @@ class Porter {
       if (preparation.empty()) preparation = lines.preparation();
       write_launcher(*launches_[i], lines, launch);
     }
-    const std::string head = script_head(target_, request_, write_options(*target_.dialect, request_), parts,
-                                         preparation + body_.definitions(), target_.options.extra);
+    const std::string head =
+        script_head(target_, request_, write_options(*target_.dialect, request_), parts,
+                    preparation + body_.definitions() + free_threads(), target_.options.extra);
     return head + body_.text() + script_tail(request_, parts, false);
   }
 
@@ -88,13 +89,11 @@ class Porter {
   /// Nothing if the line has to stay as it is.
   std::optional<Step> step_of(const ReadLaunch& launch) {
     const Request& job = *source_.request;
-    const auto number = [](const BodyCount& count, std::optional<std::int64_t> usual) {
-      return count.number ? count.number : usual;
+    const auto number = [&](const BodyCount& count, std::optional<std::int64_t> usual) {
+      return count.meaning ? value_of(*count.meaning, job) : count.number ? count.number : usual;
     };
-    const std::int64_t tasks = launch.tasks.meaning == JobFact::nodes
-                                   ? job.nodes.value_or(1)
-                                   : tasks_of(launch, job.nodes).value_or(job.mpi);
-    const std::int64_t cores = *number(launch.cores_per_task, job.cores_per_task);
+    const std::int64_t tasks = number(launch.tasks, tasks_of(launch, job.nodes)).value_or(job.mpi);
+    const std::int64_t cores = number(launch.cores_per_task, {}).value_or(job.cores_per_task);
     const bool is_whole = tasks == job.mpi && cores == job.cores_per_task;
     const bool is_placed = launch.nodes.is_given || launch.tasks_per_node.is_given;
     const bool has_jobs_layout = is_whole && number(launch.nodes, job.nodes) == job.nodes &&
@@ -118,7 +117,20 @@ class Porter {
   void replace_threads() {
     const BodyCount& threads = source_.body.threads;
     const bool is_changed = request_.omp != source_.request->omp;
-    if (threads.is_given && is_changed) body_.replace(source_.body.threads_value, cat({request_.omp}));
+    if (!is_changed) return;
+    if (threads.is_given) body_.replace(source_.body.threads_value, cat({request_.omp}));
+    for (const ReadLaunch* launch : launches_) {
+      if (launch->own_threads && launch->threads.number == source_.request->omp)
+        body_.replace(*launch->own_threads, cat({request_.omp}));
+    }
+  }
+
+  /// A program that uses all the job's cores by itself must not be held to the threads of one task.
+  std::string free_threads() const {
+    const bool is_one_program = source_.body.launches.empty() && request_.mpi > 1 && !source_.is_ours;
+    return is_one_program && !source_.body.threads.is_given && !obstacles_.is_given("omp")
+               ? "unset OMP_NUM_THREADS\n"
+               : "";
   }
 
   void remove_launcher(const ReadLaunch& old) {

@@ -12,67 +12,10 @@
 
 #include "jobmeta/script/computer.hpp"
 #include "jobmeta/script/import/detail/analysis.hpp"
+#include "jobmeta/script/import/detail/port/obstacles.hpp"
 #include "jobmeta/script/import/finding.hpp"
 
 namespace jobmeta::inline v0_2::detail {
-
-/// What stands in the way of a port, and what the caller has said about that.
-class Obstacles {
- public:
-  /// A setting with empty text drops what has its name.
-  explicit Obstacles(const Settings& given) {
-    for (const Setting& setting : given) {
-      const Value constant = constant_of(setting.value);
-      if (constant.is_text() && constant.text().empty()) {
-        dropped_.insert(lowered(setting.name));
-      } else if (!setting.value.empty()) {
-        settings.push_back(setting);
-      }
-    }
-  }
-
-  Settings settings;  // The caller's others.
-  std::vector<ScriptFinding> open;
-
-  bool is_given(std::string_view name) const {
-    return std::ranges::any_of(
-        settings, [&](const Setting& setting) { return equal_ignoring_case(setting.name, name); });
-  }
-
-  /// Whether the caller has replaced or dropped it.
-  bool is_settled(std::string_view name) {
-    names_.insert(lowered(name));
-    return is_given(name) || dropped_.contains(lowered(name));
-  }
-
-  /// A resource or a directive that cannot be carried over.
-  void add(std::size_t line, std::string_view name, std::string_view cause, bool can_be_replaced = true) {
-    if (is_settled(name)) return;
-    const std::string replace = can_be_replaced ? cat({"replace it with ", name, "=VALUE, or "}) : "";
-    open.push_back({line, std::string(cause), cat({replace, "drop it with ", name, "="}), std::string(name)});
-  }
-
-  /// Code that would not do the same on the other machine.
-  void add_code(std::size_t line, std::string_view cause, std::string name = {}) {
-    if (name.empty()) name = cat({"line", line});
-    if (is_settled(name) || !reported_.emplace(line, name).second) return;
-    open.push_back(
-        {line, std::string(cause), cat({"change the line, or keep it as it is with ", name, "="}), name});
-  }
-
-  /// Throws ValueError for a name that was dropped but stands for nothing.
-  void check_names(const Computer& machine) const {
-    for (const std::string& name : dropped_) {
-      if (!names_.contains(name) && !machine.has(name))
-        throw ValueError(unknown_word("name to drop", name, {names_.begin(), names_.end()}));
-    }
-  }
-
- private:
-  std::set<std::string> dropped_;
-  std::set<std::string> names_;
-  std::set<std::pair<std::size_t, std::string>> reported_;
-};
 
 /// The word among `words` for a meaning. Outside an array, a job has only one id.
 inline std::optional<std::string_view> word_for(std::span<const SchedulerWord> words, JobFact meaning,
@@ -94,6 +37,7 @@ class SettingsPort {
         obstacles_(obstacles),
         is_same_scheduler_(syntax.scheduler == source.syntax.scheduler) {
     for (const ReadSetting& setting : source.reading.settings) carry(setting);
+    keep_cores_together();
     carry_streams();
     carry_other_directives();
   }
@@ -131,6 +75,10 @@ class SettingsPort {
     if (name == "warning")
       return obstacles_.add(setting.line, name, shown + " relies on the script's own handling of the signal",
                             false);
+    if (name == "directory" &&
+        (contains(setting.text, '$') || contains(setting.text, source_.syntax.pattern_mark))) {
+      return obstacles_.add(setting.line, name, shown + " has a pattern that only the old scheduler expands");
+    }
     if (name == "output" || name == "error") {
       const std::optional<std::string> path = ported_path(setting.text);
       if (!path)
@@ -189,6 +137,16 @@ class SettingsPort {
     return ported;
   }
 
+  /// A script that starts no tasks uses only the cores of the node that it runs on.
+  void keep_cores_together() {
+    const Request& request = *source_.request;
+    if (!source_.stated.slots || !source_.body.launches.empty() || request.nodes ||
+        !source_.reading.unknowns.empty())
+      return;
+    if (!obstacles_.is_settled("nodes") && !obstacles_.is_given("mpi_per_node"))
+      carried_.push_back({"nodes", "1", source_.stated.line});
+  }
+
   /// The job keeps its one file for both streams, its folder and the submitter's environment.
   void carry_streams() {
     const Reading& reading = source_.reading;
@@ -199,8 +157,9 @@ class SettingsPort {
       if (given != obstacles_.settings.end()) code_.push_back({"error", given->value});
       if (output != carried_.end()) carried_.push_back({"error", output->text, output->line});
     }
-    const auto submit_directory = word_for(source_.syntax.variables, JobFact::submit_directory, false);
-    const bool returns = submit_directory && contains(source_.script.text, *submit_directory);
+    const bool returns = std::ranges::any_of(
+        source_.script.outline.commands,
+        [&](const SimpleCommand& command) { return enters_submit_directory(source_, command); });
     if (reading.starts_at_home && !returns && !obstacles_.is_settled("directory"))
       code_.push_back({"directory", raw("\"$HOME\"")});
 
@@ -217,9 +176,8 @@ class SettingsPort {
       if (!is_implied(unknown.name)) obstacles_.add(unknown.line, unknown.name, unknown.cause);
     }
     for (const ScriptOption& option : reading.options) {
-      const bool is_unknown = std::ranges::count(reading.unknowns, option.line, &ScriptFinding::line) > 0;
       const bool joins = option.flag == "-j" && reading.joins_streams && syntax_.joins_streams;
-      if (option.is_used || is_unknown || joins || option.flag == source_.syntax.export_all) continue;
+      if (option.is_used || option.is_unknown || joins || option.flag == source_.syntax.export_all) continue;
       std::string name = option.flag.substr(option.flag.rfind(' ') + 1);
       name.erase(0, name.find_first_not_of('-'));
       if (obstacles_.is_settled(name)) continue;

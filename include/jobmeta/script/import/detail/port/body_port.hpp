@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <map>
 #include <optional>
@@ -12,9 +14,22 @@
 #include <vector>
 
 #include "jobmeta/script/import/detail/analysis.hpp"
-#include "jobmeta/script/import/detail/port_plan.hpp"
+#include "jobmeta/script/import/detail/port/settings_port.hpp"
 
 namespace jobmeta::inline v0_2::detail {
+
+/// The count that a variable would have; nothing if it is none, or is not known.
+inline std::optional<std::int64_t> value_of(JobFact fact, const Request& request) {
+  switch (fact) {
+    case JobFact::tasks: return request.mpi;
+    case JobFact::threads: return request.omp;
+    case JobFact::cores_per_task: return request.cores_per_task;
+    case JobFact::cores: return request.mpi * request.cores_per_task;
+    case JobFact::nodes: return request.nodes;
+    case JobFact::tasks_per_node: return request.mpi_per_node;
+    default: return std::nullopt;
+  }
+}
 
 /// Changes in a script's body what belongs to its scheduler, and keeps all else byte for byte.
 class BodyPort {
@@ -24,7 +39,15 @@ class BodyPort {
         script_(source.script),
         outline_(script_.outline),
         syntax_(syntax),
-        obstacles_(obstacles) {}
+        obstacles_(obstacles) {
+    for (const ReadLaunch& launch : source.body.launches) launch_lines_.insert(launch.line);
+    for (const SimpleCommand& command : outline_.commands) {
+      for (const Span word : command.words) {
+        const std::string_view text = outline_.at(word);
+        if (is_assignment(text)) assigned_.insert(text.substr(0, text.find('=')));
+      }
+    }
+  }
 
   /// Puts `text` in the place of a part of the script. A part that an earlier edit has taken stays as that
   /// left it.
@@ -126,9 +149,16 @@ class BodyPort {
     const auto known = std::ranges::find(old.variables, name, &SchedulerWord::word);
     const bool has_prefix =
         std::ranges::any_of(old.prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+    if (is_one_of(name, {"srun", "jsrun", "aprun"}) && !launch_lines_.contains(script_.line_at(span.begin))) {
+      obstacles_.add_code(script_.line_at(span.begin), cat({name, " stands where it is not understood"}));
+    }
     if (known == old.variables.end() && !has_prefix) return;
-    // A name such as JOB_ID is the script's own if it sets that.
-    if (!has_prefix && is_assigned(name)) return;
+    // A name such as JOB_ID may be a mere word, or a variable of the script's own.
+    const std::string_view before = outline_.at({0, span.begin});
+    const bool is_read = before.ends_with('$') || outline_.places[span.begin] == ShellPlace::expansion ||
+                         before.ends_with("${");
+    if (!has_prefix && (!is_read || assigned_.contains(name))) return;
+    if (known != old.variables.end() && was_unset(known->meaning)) return;
 
     const std::optional<std::string> renamed =
         known == old.variables.end() ? std::nullopt : name_for(known->meaning, request);
@@ -140,30 +170,29 @@ class BodyPort {
     replace(span, *renamed);
   }
 
-  bool is_assigned(std::string_view name) {
-    const auto [known, is_new] = assigned_.try_emplace(name, false);
-    if (is_new)
-      known->second =
-          contains(script_.text, cat({"\n", name, "="})) || contains(script_.text, cat({" ", name, "="}));
-    return known->second;
+  /// Whether the old scheduler would not have set the variable for this job, so that a default in the script
+  /// counts.
+  bool was_unset(JobFact fact) const {
+    const Counts& stated = source_.stated;
+    if (fact == JobFact::array_index) return !source_.request->is_array;
+    return (fact == JobFact::cores_per_task && !stated.cores_per_task) ||
+           (fact == JobFact::tasks_per_node && !stated.tasks_per_node);
   }
 
   std::optional<std::string> name_for(JobFact meaning, const Request& request) {
-    const auto define = [&](const char* name,
+    const auto define = [&](std::string_view name,
                             const std::optional<Piece>& code) -> std::optional<std::string> {
       if (!code) return std::nullopt;
-      definitions_[name] = code->view();
-      return name;
+      definitions_[std::string(name)] = code->view();
+      return std::string(name);
     };
-    switch (meaning) {
-      case JobFact::tasks: return define("JOBMETA_TASKS", request.mpi);
-      case JobFact::threads: return define("JOBMETA_THREADS", request.omp);
-      case JobFact::cores_per_task: return define("JOBMETA_CORES_PER_TASK", request.cores_per_task);
-      case JobFact::cores: return define("JOBMETA_CORES", request.mpi * request.cores_per_task);
-      case JobFact::nodes: return define("JOBMETA_NODES", request.nodes);
-      case JobFact::tasks_per_node: return define("JOBMETA_TASKS_PER_NODE", request.mpi_per_node);
-      default: break;
-    }
+    constexpr std::array<SchedulerWord, 6> counts{{{"JOBMETA_TASKS", JobFact::tasks},
+                                                   {"JOBMETA_THREADS", JobFact::threads},
+                                                   {"JOBMETA_CORES_PER_TASK", JobFact::cores_per_task},
+                                                   {"JOBMETA_CORES", JobFact::cores},
+                                                   {"JOBMETA_NODES", JobFact::nodes},
+                                                   {"JOBMETA_TASKS_PER_NODE", JobFact::tasks_per_node}}};
+    if (const auto name = word_for(counts, meaning, true)) return define(*name, value_of(meaning, request));
     if (const auto word = word_for(syntax_.variables, meaning, request.is_array)) return std::string(*word);
     if (meaning == JobFact::array_index) return "JOBMETA_ARRAY_INDEX";
     if (meaning == JobFact::submit_directory) return define("JOBMETA_SUBMIT_DIR", "$PWD");
@@ -181,7 +210,8 @@ class BodyPort {
   std::map<std::size_t, Edit> edits_;
   std::map<std::size_t, std::string> insertions_;
   std::map<std::string, std::string> definitions_;
-  std::map<std::string_view, bool> assigned_;
+  std::set<std::string_view> assigned_;
+  std::set<std::size_t> launch_lines_;
   std::set<std::string> renamed_;
 };
 
