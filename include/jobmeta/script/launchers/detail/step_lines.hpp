@@ -83,7 +83,9 @@ trap 'rm -rf "$JOBMETA_HOSTS"' EXIT
     if (index == 0) dealer_ = StepDealer(request_);
     const std::vector<Deal> deals = dealer_.deal(step).value();
     Placement placement = placement_of(stage, step, deals);
-    const LaunchLine line = launch_.line(as_launched(step, placement), placement);
+    Step launched = step;
+    leave_counts_to_job(launched, placement);
+    const LaunchLine line = launch_.line(launched, placement);
     if (line.reads_host_file && !placement.is_node_file) append_host_file(step, placement, deals);
     code_ += line.setup;
     const std::string threads = step.omp == request_.omp ? "" : cat({"OMP_NUM_THREADS=", *step.omp, " "});
@@ -126,10 +128,10 @@ trap 'rm -rf "$JOBMETA_HOSTS"' EXIT
   }
 
   /// Where a site writes a count in its own way, a launcher that can must take that count from the job.
-  Step as_launched(Step step, Placement& placement) const {
+  void leave_counts_to_job(Step& step, Placement& placement) const {
     const Launcher* launcher = launch_.launcher();
     if (launcher == nullptr || !launcher->inherits_counts || placement.share != Placement::Share::whole)
-      return step;
+      return;
     const bool has_own_tasks =
         site_writes(dialect_, request_, "mpi") ||
         (request_.is_left_to_site("mpi") && site_writes(dialect_, request_, "mpi_per_node"));
@@ -139,7 +141,6 @@ trap 'rm -rf "$JOBMETA_HOSTS"' EXIT
         site_writes(dialect_, request_, "omp") || contains(request_.launcher_options, "_cpu:");
     if (request_.leaves_cores_to_site() && has_own_cores) step.cores_per_task.reset();
     if (has_own_tasks || request_.is_left_to_site("nodes")) placement.nodes.reset();
-    return step;
   }
 
   void append_host_file(const Step& step, const Placement& placement, const std::vector<Deal>& deals) {
