@@ -90,8 +90,8 @@ FoundGroup ask_launcher(const jobmeta::ExchangeOptions& options, Afterwards afte
     if (const std::optional<int> descriptor = exchange.release()) relay_pmi(*descriptor);
   } else if (!exchange.close() && !is_from_pmix(group) && group.is_master()) {
     tell(
-        "note: this launcher serves a task only once, so MPI cannot start in these tasks now; it can after "
-        "'jobmeta exec'");
+        "note: this launcher serves a task only once, so MPI cannot start in these tasks now; use "
+        "'jobmeta exec -- COMMAND' instead, and start MPI inside COMMAND");
   }
   return {group, settings};
 }

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 #include <map>
 #include <optional>
@@ -104,11 +105,16 @@ void show_group(const Arguments& arguments) {
 }
 
 void show_env(const Arguments& arguments) {
-  print(jobmeta::export_lines(framework_settings(arguments, Afterwards::exit)));
+  const std::vector<jobmeta::Variable> settings = framework_settings(arguments, Afterwards::exit);
+  std::string lines = jobmeta::export_lines(settings);
+  for (const std::string& name : jobmeta::outdated_variables(settings)) lines += "unset " + name + '\n';
+  print(lines);
 }
 
 void exec_command(const Arguments& arguments) {
-  set_variables(framework_settings(arguments, Afterwards::exec));
+  const std::vector<jobmeta::Variable> settings = framework_settings(arguments, Afterwards::exec);
+  for (const std::string& name : jobmeta::outdated_variables(settings)) ::unsetenv(name.c_str());
+  set_variables(settings);
   std::vector<std::string> words = arguments.command;
   std::vector<char*> pointers;
   for (std::string& word : words) pointers.push_back(word.data());

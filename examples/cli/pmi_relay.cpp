@@ -1,6 +1,6 @@
-// A launcher expects one conversation in PMI-1 from a task, and `exec` cannot know whether its program will
-// want one for MPI. If ours were ended, Hydra and Slurm would hang up, and MPI could not start. If it were
-// left open, Slurm would not answer MPI's greeting, and Hydra would kill all ranks when the first without MPI
+// Hydra and Slurm expect one conversation in PMI-1 from a task, and `exec` cannot know whether its program
+// will want one for MPI. If ours were ended, they would hang up, and MPI could not start. If it were left
+// open, Slurm would not answer MPI's greeting, and Hydra would kill all ranks when the first without MPI
 // exits.
 //
 // So a small process stands in between. It answers the program's greeting itself and passes on all the rest,

@@ -52,6 +52,18 @@ TEST_CASE("exec becomes its command, with the settings", "[cli]") {
   CHECK(cli("jobmeta exec -- sh -c 'echo $$' >pid & wait; echo $! | cmp - pid").ok());
 }
 
+TEST_CASE("a value that has become unknown is unset", "[cli]") {
+  const std::string pod = R"sh(eval "$(jobmeta env)"; export JOB_COMPLETION_INDEX=2; )sh";
+  const std::string show = "printenv JOBMETA_SOURCE JOBMETA_RANK JOBMETA_SIZE";
+  CHECK(cli(pod + "jobmeta exec -- " + show).output == "unknown\n");
+  CHECK(cli(pod + R"sh(eval "$(jobmeta env)"; )sh" + show).output == "unknown\n");
+}
+
+TEST_CASE("an empty list of GPUs leaves JAX no device", "[cli]") {
+  const std::string task = "RANK=1 WORLD_SIZE=2 LOCAL_RANK=1 LOCAL_WORLD_SIZE=2 MASTER_ADDR=a MASTER_PORT=1 ";
+  CHECK_FALSE(contains(cli(task + "CUDA_VISIBLE_DEVICES= jobmeta env --for jax").checked(), "DEVICE_IDS"));
+}
+
 TEST_CASE("exec says why its command does not start", "[cli]") {
   check_refused("jobmeta exec --for torch", 2, "A command after -- is required");
   check_refused("jobmeta exec --for torch python train.py", 2, "A command after -- is required");

@@ -55,11 +55,16 @@ ProgramResult on_three_nodes(const std::string& code) {
   return bash(folder, "salloc -Q -t2 -N3 --ntasks-per-node=2 -w node[01-03] ./job.sh");
 }
 
+Strings sorted_lines(const std::string& output) {
+  Strings lines = split(output);
+  std::sort(lines.begin(), lines.end());
+  return lines;
+}
+
 /// Checks what `probe torch` printed on two ranks on each of two nodes, and returns rank 0's host.
 std::string master_of_four(const std::string& output) {
   CAPTURE(output);
-  Strings lines = split(output);
-  std::sort(lines.begin(), lines.end());
+  const Strings lines = sorted_lines(output);
   REQUIRE(lines.size() == 4);
   std::string first = split(lines[0], " ").at(2);
   const std::string second = split(lines[2], " ").at(2);
@@ -75,6 +80,34 @@ TEST_CASE("exec finds rank 0 under each launcher, and MPI still starts", "[slurm
     const std::string command = cat({launch, " jobmeta exec --for torch -- ", probe, " torch agree mpi"});
     CHECK(master_of_four(on_three_nodes(command).checked()) != "node01");
   }
+}
+
+/// Runs no MPI. It reads the settings again, and its rank 0 is still at work when the others have ended.
+constexpr std::string_view plain_program =
+    R"sh( jobmeta exec --for torch -- sh -c 'jobmeta env --for torch >/dev/null || exit; [ $RANK != 0 ] || sleep 0.3; echo $RANK')sh";
+
+TEST_CASE("exec runs a program without MPI under each launcher", "[slurm]") {
+  for (const RankLaunch& launch : launches_off_the_first_host()) {
+    CAPTURE(launch.command);
+    CHECK(sorted_lines(on_three_nodes(cat({launch.command, plain_program})).checked()) ==
+          Strings{"0", "1", "2", "3"});
+  }
+}
+
+TEST_CASE("exec runs a program without MPI under Flux, also twice in a task", "[flux]") {
+  const Folder folder;
+  folder.write("twice", cat({"#!/bin/sh\njobmeta exec --for torch -- true && exec", plain_program}));
+  const ProgramResult result = bash(folder, "flux run -t1m -N2 -n4 ./twice");
+  CHECK(sorted_lines(result.checked()) == Strings{"0", "1", "2", "3"});
+  CHECK(result.errors.empty());
+}
+
+TEST_CASE("no rank starts torchrun if others share a node", "[slurm]") {
+  const ProgramResult result = on_three_nodes(
+      "MASTER_ADDR=node01 MASTER_PORT=29500 mpiexec.mpich -hosts node01,node02 -ppn 2 -n 3 "
+      "jobmeta exec --for torchrun -- echo started");
+  CHECK_FALSE(contains(result.output, "started"));
+  CHECK_HAS(result.errors, "some of these 3 tasks share a node");
 }
 
 TEST_CASE("a program exchanges bytes through each launcher, also after exec", "[slurm]") {
@@ -191,9 +224,7 @@ void check_exec_in_jobs(const ExecSite& site) {
   const std::string reverse = folder.write("reverse", reversing_launcher);
   for (const InstalledMpi& mpi : installed_mpis()) {
     const Setting kind{"launcher_kind", mpi.is_hydra() ? "hydra" : "openmpi"};
-    const bool finds_hosts = site.scheduler != "sge" || mpi.is_hydra() || mpi.setup.empty();
-    // An Open MPI that was built without support for Grid Engine runs only with the host file below.
-    if (finds_hosts) add({kind, {"launcher", mpi.launcher}}, mpi.probe, mpi.setup, false);
+    add({kind, {"launcher", mpi.launcher}}, mpi.probe, mpi.setup, false);
     if (mpi.is_hydra() && !site.lets_hydra_reorder) continue;
     const char* place = mpi.is_hydra() ? "-machinefile reversed" : "--hostfile reversed --map-by seq";
     add({kind, {"launcher", reverse}}, mpi.probe,

@@ -155,7 +155,17 @@ TEST_CASE("the job's details are read, and are otherwise unknown", "[group]") {
   CHECK(details("AWS_BATCH_JOB_ID=a:7 AWS_BATCH_JOB_ARRAY_INDEX=7 AWS_BATCH_JOB_ATTEMPT=2") ==
         "array_index=7 restart_count=1");
   CHECK(details("JOBMETA_ARRAY_INDEX=4") == "array_index=4");
-  CHECK_FAILS(found(step + "SLURM_JOB_END_TIME=soon"), InputError, "SLURM_JOB_END_TIME: expected seconds");
+
+  for (const char* malformed :
+       {"SLURM_JOB_END_TIME=soon SLURM_JOB_ID=1", "SLURM_CPUS_PER_TASK=0 SLURM_CPUS_ON_NODE=4 SLURM_JOB_ID=1",
+        "SLURM_ARRAY_TASK_COUNT=x SLURM_JOB_ID=1", "JOBMETA_ARRAY_INDEX=x", "PBS_ARRAY_INDEX=x PBS_JOBID=1",
+        "LSB_JOBINDEX=x LSB_JOBID=1", "PALS_DEPTH=0 PALS_RANKID=0",
+        "AWS_BATCH_JOB_ATTEMPT=0 AWS_BATCH_JOB_ID=a", "TORCHELASTIC_RESTART_COUNT=x RANK=0 WORLD_SIZE=1"}) {
+    CAPTURE(malformed);
+    CHECK(details(malformed).empty());
+    CHECK_HAS(discovered(malformed).notes().at(0), split(malformed, "=").front() + ": expected");
+  }
+  CHECK(discovered(step + "SLURM_CPUS_PER_TASK=0").notes().size() == 1);
 }
 
 TEST_CASE("Slurm cases that other tools get wrong", "[group]") {

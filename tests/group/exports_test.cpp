@@ -92,6 +92,42 @@ TEST_CASE("torchrun gets its settings once on each node", "[group]") {
               NoAnswerError, "port 1234 is exposed as 30001");
 }
 
+TEST_CASE("a rank that cannot tell where the others are refuses as they do", "[group]") {
+  const std::string rank =
+      "MASTER_ADDR=a MASTER_PORT=1 PMI_RANK=1 MPI_LOCALRANKID=0 MPI_LOCALNRANKS=1 PMI_HOSTNAME=b ";
+  CHECK_FAILS(torchrun_variables(discovered(rank + "PMI_SIZE=3")), NoAnswerError, "on how many nodes");
+  CHECK_FAILS(tensorflow_variables(discovered(rank + "PMI_SIZE=2")), NoAnswerError, "unknown host");
+}
+
+TEST_CASE("an exported master holds for the same rank of the same launch", "[group]") {
+  const std::string rank = "FLUX_JOB_ID=f1 FLUX_TASK_RANK=0 FLUX_JOB_SIZE=2 FLUX_JOB_NNODES=2 ";
+  for (const auto settings : {torch_variables, torchrun_variables, jax_variables}) {
+    const std::string exported =
+        assignments(settings(discovered(rank + "JOBMETA_USE_MASTER_ADDR=a JOBMETA_USE_MASTER_PORT=99")));
+    CAPTURE(exported);
+    CHECK(discovered(rank + exported).master_endpoint() == Endpoint{"a", 99});
+    CHECK_FALSE(discovered(rank + exported + " FLUX_TASK_RANK=1").master_address());
+    CHECK_FALSE(discovered(rank + exported + " FLUX_JOB_ID=f2").master_address());
+  }
+}
+
+TEST_CASE("what only the launcher could tell survives a second export", "[group]") {
+  const std::string rank = "FLUX_JOB_ID=f1 FLUX_TASK_RANK=1 FLUX_JOB_SIZE=4 FLUX_TASK_LOCAL_ID=1 ";
+  CHECK(discovered(rank + "RANK=1 WORLD_SIZE=4 LOCAL_WORLD_SIZE=2 JOBMETA_EXPORTED=1/4@f1").local_size() ==
+        2);
+  const std::string jax = "JAX_COORDINATOR_ADDRESS=a:1 JAX_LOCAL_DEVICE_IDS=2,3 JOBMETA_EXPORTED_JAX=1/4@f1";
+  CHECK_HAS(assignments(jax_variables(discovered(rank + jax))), "JAX_LOCAL_DEVICE_IDS=2,3");
+}
+
+TEST_CASE("only what an earlier export left is outdated", "[group]") {
+  const std::vector<Variable> settings =
+      torch_variables(discovered("PMI_RANK=1 PMI_SIZE=2 MASTER_ADDR=a MASTER_PORT=1"));
+  CHECK(outdated_variables(settings, environment("LOCAL_RANK=0 RANK=0 JOBMETA_EXPORTED=0/1")) ==
+        Strings{"LOCAL_RANK"});
+  CHECK(
+      outdated_variables(settings, environment("LOCAL_RANK=0 JOBMETA_SOURCE=single JOBMETA_RANK=0")).empty());
+}
+
 TEST_CASE("a batch script's exports do not reach its tasks, but torchrun's do", "[group]") {
   const std::string exported = assignments(torch_variables(discovered("SLURM_JOB_ID=1 SLURMD_NODENAME=n1")));
   CHECK(discovered(cyclic + exported).rank() == 2);

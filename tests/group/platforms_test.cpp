@@ -21,12 +21,27 @@ std::string tf_config(std::string_view type, int index) {
 }
 
 TEST_CASE("a sign of peers leaves the rank and the size unknown, and is named", "[group]") {
-  for (const char* sign :
-       {"JOB_COMPLETION_INDEX=0", "WORLD_SIZE=2 NODE_RANK=1", "RANK=1", "LOCAL_RANK=1",
-        "LOCAL_RANK=1 NODE_RANK=1 WORLD_SIZE=4", "JAX_PROCESS_ID=1", "PET_NNODES=1:4",
-        "PET_NNODES=1:4 PET_NODE_RANK=0", "DMLC_TASK_ID=1 DMLC_NUM_WORKER=2", "TPU_WORKER_ID=1",
-        "SLURM_PROCID=3", "LSF_PM_TASKID=2 LSB_JOBID=1", "PBS_TASKNUM=00000002 PBS_JOBID=1.head",
-        "WORLD_SIZE=4 RANK=2 JOBMETA_EXPORTED=2/4"}) {
+  for (const char* sign : {"JOB_COMPLETION_INDEX=0",
+                           "WORLD_SIZE=2 NODE_RANK=1",
+                           "RANK=1",
+                           "LOCAL_RANK=1",
+                           "LOCAL_RANK=1 NODE_RANK=1 WORLD_SIZE=4",
+                           "JAX_PROCESS_ID=1",
+                           "PET_NNODES=1:4",
+                           "PET_NNODES=1:4 PET_NODE_RANK=0",
+                           "DMLC_TASK_ID=1 DMLC_NUM_WORKER=2",
+                           "TPU_WORKER_ID=1",
+                           "SLURM_PROCID=3",
+                           "LSF_PM_TASKID=2 LSB_JOBID=1",
+                           "PBS_TASKNUM=00000002 PBS_JOBID=1.head",
+                           "WORLD_SIZE=4 RANK=2 JOBMETA_EXPORTED=2/4",
+                           "PMI_SIZE=4",
+                           "_CONDOR_NPROCS=4",
+                           "SKYPILOT_NUM_NODES=2",
+                           "AWS_BATCH_JOB_NUM_NODES=2",
+                           "OMPI_COMM_WORLD_SIZE=2",
+                           "FLUX_JOB_SIZE=2",
+                           "LOCAL_RANK=0 LSB_JOBID=1"}) {
     CAPTURE(sign);
     const Group group = discovered(sign);
     CHECK_FALSE(group.known_rank());
@@ -57,6 +72,18 @@ TEST_CASE("a batch script that prepares WORLD_SIZE keeps its hosts, and its task
   CHECK(found(step + "WORLD_SIZE=4 LOCAL_RANK=1") == found(step));
 }
 
+TEST_CASE("a batch script that prepares LOCAL_RANK is not taken for Lightning", "[group]") {
+  for (const char* exports : {"WORLD_SIZE=4 LOCAL_RANK=0 NODE_RANK=0 ", "WORLD_SIZE=4 LOCAL_RANK=0 "}) {
+    CAPTURE(exports);
+    const std::string script = cat({exports, "SLURM_JOB_ID=7 SLURM_JOB_NODELIST=n[1-2] SLURMD_NODENAME=n1 "});
+    CHECK(found(script) == "slurm ?/? local ?/? master n1");
+    CHECK(hostfile(discovered(script)) == "n1\nn2\n");
+    CHECK(found(script + "PMI_SIZE=2 PMI_RANK=0 MPI_LOCALRANKID=0") == "mpich 0/2 local 0/? master ?");
+    CHECK(found(script + "PMI_SIZE=2 PMI_RANK=1 MPI_LOCALRANKID=1") == "mpich 1/2 local 1/? master ?");
+  }
+  CHECK(found("WORLD_SIZE=4 LOCAL_RANK=0 NODE_RANK=0") == "lightning 0/4 local 0/? master ?");
+}
+
 TEST_CASE("children without RANK get it where it follows, and never their parent's", "[group]") {
   CHECK(found("LOCAL_RANK=1 NODE_RANK=0 WORLD_SIZE=2 MASTER_ADDR=127.0.0.1") ==
         "lightning 1/2 local 1/? master 127.0.0.1");
@@ -81,6 +108,8 @@ TEST_CASE("a platform that numbers nodes is a launch around what runs on them", 
     CHECK(found(pod + "RANK=1 WORLD_SIZE=16 LOCAL_RANK=1 TORCHELASTIC_RUN_ID=x") ==
           "torchrun 1/16 local 1/? master ?");
     CHECK(found(pod + "RANK=9 WORLD_SIZE=16 LOCAL_RANK=1") == "torchrun 9/16 local 1/? master ?");
+    CHECK(found(pod + "RANK=9 WORLD_SIZE=16") == "torchrun 9/16 local ?/? master ?");
+    CHECK_FAILS(found(pod + "RANK=7 WORLD_SIZE=16"), InputError, "contradict");
     CHECK(found(pod + mpirun_rank) == "openmpi 5/8 local 1/? master ?");
     CHECK_FAILS(found(pod + "RANK=0 WORLD_SIZE=1"), InputError, "contradict");
   }

@@ -110,6 +110,12 @@ class Environment {
 
   [[nodiscard]] bool has(TextView name) const { return !look_up(name).empty(); }
 
+  /// Whether this process itself has the variable, and it is empty. To a few, that is not the same as unset.
+  [[nodiscard]] bool is_blank(TextView name) const {
+    const char* own = is_current_ && !has(name) ? std::getenv(std::string(name).c_str()) : nullptr;
+    return own != nullptr && *own == '\0';
+  }
+
   [[nodiscard]] std::optional<std::string> host_name() const {
     if (host_name_ || !is_current_) return host_name_;
     std::array<char, limits::host_name_bytes + 2> name{};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -37,7 +39,8 @@ inline std::optional<std::string> given_value(const Group& group, std::string_vi
 }
 
 inline void add_marker(std::vector<Variable>& variables, const char* marker, const Group& group) {
-  add_variable(variables, marker, marker_value(group.rank(), group.size()));
+  add_variable(variables, marker,
+               marker_value(group.rank(), group.size(), GroupAccess::facts(group).launch_id));
 }
 
 /// Whether this is a master whose container exposes its port under another number.
@@ -45,15 +48,56 @@ inline bool listens_behind_mapping(const Group& group) {
   return group.is_master() && group.listen_port() != group.master_port();
 }
 
-/// Throws NoAnswerError if the group is known not to have one process on each of its nodes.
+/// Throws NoAnswerError unless the group is known to have one process on each of its nodes. A rank that is
+/// alone on its own node cannot tell that of the others.
 inline void require_one_per_node(const Group& group) {
   const int size = group.size();
+  const bool shares_node = group.local_size() > 1;
+  if (!group.node_count() && size > 1 && !shares_node) {
+    throw NoAnswerError(cat(
+        {"torchrun must start once on each node, but the environment does not tell on how many nodes these ",
+         size, " tasks are; ", advice_to_ask}));
+  }
   const int nodes = group.node_count().value_or(size);
-  if (nodes == size && group.local_size().value_or(1) == 1) return;
+  if (nodes == size && !shares_node) return;
   const std::string problem = nodes > size ? cat({"this is one process in a job of ", nodes, " nodes"})
                                            : cat({"some of these ", size, " tasks share a node"});
   throw NoAnswerError(cat({"torchrun must start once on each node, but ", problem,
                            "; launch one task on each, as mpi_per_node=1 does"}));
+}
+
+/// Throws NoAnswerError unless every rank's host is known. The second of two ranks may know both, but the
+/// first would not.
+inline void require_all_hosts(const Group& group) {
+  const GroupFacts& facts = GroupAccess::facts(group);
+  if (group.size() == 1 || facts.layout || facts.roster) return;
+  throw NoAnswerError(cat({"TF_CONFIG lists every rank, but some are on an unknown host; ", advice_to_ask}));
+}
+
+/// A variable that the settings with `marker` have only at times.
+struct OptionalSetting {
+  std::string_view marker;
+  std::string_view name;
+};
+
+inline constexpr auto optional_settings = std::to_array<OptionalSetting>({
+    {"JOBMETA_SOURCE", "JOBMETA_RANK"},
+    {"JOBMETA_SOURCE", "JOBMETA_SIZE"},
+    {"JOBMETA_SOURCE", "JOBMETA_LOCAL_RANK"},
+    {"JOBMETA_SOURCE", "JOBMETA_LOCAL_SIZE"},
+    {"JOBMETA_SOURCE", "JOBMETA_NODE_INDEX"},
+    {"JOBMETA_SOURCE", "JOBMETA_NODE_COUNT"},
+    {"JOBMETA_SOURCE", "JOBMETA_MASTER_ADDR"},
+    {"JOBMETA_SOURCE", "JOBMETA_MASTER_PORT"},
+    {torch_marker, "LOCAL_RANK"},
+    {torch_marker, "LOCAL_WORLD_SIZE"},
+    {jax_marker, "JAX_COORDINATOR_BIND_ADDRESS"},
+    {jax_marker, "JAX_LOCAL_DEVICE_IDS"},
+});
+
+inline bool has_variable(const std::vector<Variable>& variables, std::string_view name) {
+  return std::any_of(variables.begin(), variables.end(),
+                     [&](const Variable& each) { return each.name == name; });
 }
 
 }  // namespace detail
@@ -136,6 +180,7 @@ inline void require_one_per_node(const Group& group) {
   if (const auto config = detail::given_value(group, "TF_CONFIG")) return {{"TF_CONFIG", *config}};
   const int own_rank = group.rank();
   const Endpoint master = group.master_endpoint();
+  detail::require_all_hosts(group);
   const Port base = *group.listen_port();
   std::string workers;
   for (const Member& member : group.members()) {
@@ -157,6 +202,19 @@ inline void require_one_per_node(const Group& group) {
                                  R"(]},"task":{"type":"worker","index":)", own_rank, "}}"})}};
   detail::add_marker(out, detail::tensorflow_marker, group);
   return out;
+}
+
+/// The variables to unset beside `settings`: those that an earlier export of their kind left in
+/// `environment`, and that now have no value.
+[[nodiscard]] inline std::vector<std::string> outdated_variables(
+    const std::vector<Variable>& settings, const Environment& environment = Environment::current()) {
+  std::vector<std::string> names;
+  for (const auto& [marker, name] : detail::optional_settings) {
+    const bool is_left = environment.has(marker) && environment.has(name);
+    if (is_left && detail::has_variable(settings, marker) && !detail::has_variable(settings, name))
+      names.emplace_back(name);
+  }
+  return names;
 }
 
 /// `export NAME=value` lines that are safe to `eval`. Throws ValueError for a name that a shell refuses.

@@ -56,6 +56,10 @@ struct LaunchFacts {
   /// launch, and never refute an inner one.
   bool is_hearsay = false;
 
+  /// A job's script may have exported these variables for its tasks. So they count only outside every
+  /// launcher and every scheduler's job.
+  bool may_be_for_tasks = false;
+
   /// RANK and WORLD_SIZE are this launcher's own, so torch_variables() must not mark them as exported by
   /// jobmeta.
   bool sets_torch_variables = false;

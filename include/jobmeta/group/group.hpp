@@ -183,7 +183,11 @@ class Group {
   }
 
   /// What a person should know, such as that srun is missing.
-  [[nodiscard]] std::vector<std::string> notes() const { return facts_->notes; }
+  [[nodiscard]] std::vector<std::string> notes() const {
+    std::vector<std::string> all = facts_->notes;
+    all.insert(all.end(), facts_->passed_over.begin(), facts_->passed_over.end());
+    return all;
+  }
 
   /// Whether both have the same name and members, and are the same one of them.
   bool operator==(const Group& other) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "jobmeta/core/detail/text.hpp"
 
@@ -13,7 +14,15 @@ inline constexpr const char* torchrun_marker = "JOBMETA_EXPORTED_TORCHRUN";
 inline constexpr const char* jax_marker = "JOBMETA_EXPORTED_JAX";
 inline constexpr const char* tensorflow_marker = "JOBMETA_EXPORTED_TENSORFLOW";
 
-/// A marker repeats the exported numbers, so it lapses when someone else changes them.
-inline std::string marker_value(const Piece& rank, const Piece& size) { return cat({rank, "/", size}); }
+/// A marker repeats the exported numbers, so it lapses when someone else changes them. It also names the
+/// launch, if that has an id, since a job that a rank submits may have the same numbers.
+inline std::string marker_value(int rank, int size, std::string_view launch_id) {
+  return cat({rank, "/", size, launch_id.empty() ? "" : "@", launch_id});
+}
+
+/// Whether `marker` was exported with these numbers, in any launch.
+inline bool marks(std::string_view marker, const Piece& rank, const Piece& size) {
+  return take_until(marker, '@') == cat({rank, "/", size});
+}
 
 }  // namespace jobmeta::inline v0_2::detail

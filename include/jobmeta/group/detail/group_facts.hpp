@@ -29,6 +29,8 @@ struct GroupFacts {
   std::vector<PortMapping> master_exposes{};  // Empty if all the master's ports are open.
   std::shared_ptr<const Roster> roster{};
   std::vector<std::string> notes{};
+  std::vector<std::string> passed_over{};  // Notes on malformed variables that the group can do without.
+  std::string launch_id{};                 // Set only where the launcher names no master.
   bool is_from_launcher = true;  // A platform, or mere settings, may number programs that are each a world.
   JobDetails job{};
   Gpus gpus{};

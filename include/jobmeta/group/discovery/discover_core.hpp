@@ -88,7 +88,8 @@ inline Group discover_with(const Environment& environment, const std::vector<Sou
   const EnvironmentReader in(environment, parser);
   GroupFacts facts = discover_facts(all_sources(own, built_in_sources(loader)), in);
   // A job on the machine `local` has no scheduler's variables.
-  if (!facts.allocation) facts.job.array_index = in.index("JOBMETA_ARRAY_INDEX").value;
+  if (!facts.allocation) facts.job.array_index = in.optional_index("JOBMETA_ARRAY_INDEX").value;
+  facts.passed_over = in.passed_over();
   apply_overrides(facts, in);
   return GroupAccess::make(std::move(facts));
 }

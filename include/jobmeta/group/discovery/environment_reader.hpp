@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "jobmeta/core/arguments.hpp"
 #include "jobmeta/core/detail/port.hpp"
@@ -32,7 +33,7 @@ inline std::string needs_front_end(std::string_view origin) {
 }  // namespace detail
 
 /// Reads variables into facts. An unset variable gives an empty result, and a malformed one an InputError
-/// that names it. The environment must outlive the reader.
+/// that names it. The environment must outlive the reader, which serves one thread.
 class EnvironmentReader {
  public:
   /// Such as Json::parse.
@@ -98,13 +99,20 @@ class EnvironmentReader {
     }
   }
 
-  /// Seconds since 1970.
-  [[nodiscard]] Fact<std::chrono::sys_seconds> time(TextView variable) const {
+  /// For details that a group can do without, such as its cores: a malformed value gives an empty result,
+  /// and a note in passed_over(). A time is in seconds since 1970.
+  [[nodiscard]] Fact<int> optional_index(TextView variable) const { return optional_number(variable, 0); }
+  [[nodiscard]] Fact<int> optional_count(TextView variable) const { return optional_number(variable, 1); }
+  [[nodiscard]] Fact<std::chrono::sys_seconds> optional_time(TextView variable) const {
     if (!has(variable)) return {};
     const auto seconds = detail::parse_integer<std::int64_t>(detail::trim(text(variable)));
-    if (!seconds || *seconds < 0) fail_expected(variable, "seconds since 1970");
-    return {std::chrono::sys_seconds(std::chrono::seconds(*seconds)), std::string(variable)};
+    if (seconds >= 0)
+      return {std::chrono::sys_seconds(std::chrono::seconds(*seconds)), std::string(variable)};
+    pass_over(mismatch(variable, "seconds since 1970"));
+    return {};
   }
+
+  [[nodiscard]] std::vector<std::string> passed_over() const { return passed_over_; }
 
   /// Under discover_core() there is no JSON parser.
   [[nodiscard]] bool reads_json() const { return parser_ != nullptr; }
@@ -135,10 +143,29 @@ class EnvironmentReader {
 
   /// Throws an InputError that shows the variable and its value.
   [[noreturn]] void fail_expected(TextView variable, std::string_view expected) const {
-    throw InputError(detail::cat({variable, ": expected ", expected, ", found ", excerpt(text(variable))}));
+    throw InputError(mismatch(variable, expected));
   }
 
  private:
+  std::string mismatch(std::string_view variable, std::string_view expected) const {
+    return detail::cat({variable, ": expected ", expected, ", found ", excerpt(text(variable))});
+  }
+
+  void pass_over(std::string_view problem) const {
+    const std::string note = detail::cat({problem, "; it is ignored"});
+    if (std::find(passed_over_.begin(), passed_over_.end(), note) == passed_over_.end())
+      passed_over_.push_back(note);
+  }
+
+  Fact<int> optional_number(std::string_view variable, int least) const {
+    try {
+      return number(variable, least);
+    } catch (const InputError& error) {
+      pass_over(error.what());
+      return {};
+    }
+  }
+
   Fact<int> number(std::string_view variable, int least) const {
     if (!has(variable)) return {};
     const std::optional<int> parsed = detail::parse_integer<int>(detail::trim(text(variable)));
@@ -157,6 +184,7 @@ class EnvironmentReader {
 
   const Environment* environment_;
   JsonParser parser_;
+  mutable std::vector<std::string> passed_over_;
 };
 
 }  // namespace jobmeta::inline v0_2

@@ -59,7 +59,8 @@ class Exchange {
   bool close() { return rounds().take_channel()->close(); }
 
   /// Ends the exchange but, under PMI-1, not the conversation: it returns the descriptor, on which `cmd=init`
-  /// has been said and the caller must see to `cmd=finalize`. Otherwise it is close(), and returns nothing.
+  /// has been said and the caller must see to `cmd=finalize`. Under Flux, which serves a task again, and
+  /// under other protocols, it is close(), and returns nothing.
   [[nodiscard]] std::optional<int> release() { return rounds().take_channel()->release(); }
 
  private:

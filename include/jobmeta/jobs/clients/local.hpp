@@ -73,7 +73,7 @@ class Client : public JobClient {
         // These describe a job, or a task, in which we may be running.
         .unset = {"JOBMETA_LOCAL_JOB", "JOBMETA_SUPERVISED", "JOBMETA_ARRAY_INDEX", "OMPI_COMM_WORLD_*",
                   "OMPI_MCA_ess*", "OMPI_MCA_orte_*", "OMPI_UNIVERSE_SIZE", "PMI_*", "PMIX_*", "MPI_LOCAL*",
-                  "SLURM_PROCID", "SLURM_STEP*", "FLUX_TASK_*"},
+                  "SLURM_PROCID", "SLURM_STEP*", "FLUX_TASK_*", "FLUX_JOB_SIZE"},
         .set = {cat({"JOBMETA_CODE=", environment_code, common_code, stop_code, supervisor_code})},
         .name = "local"};
     extend(invocation.command, submitter == Command{"bash"} ? interpreter_of(script) : submitter);

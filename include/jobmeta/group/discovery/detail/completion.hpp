@@ -87,6 +87,11 @@ inline GroupFacts complete_launch(GroupFacts found, const std::optional<FoundAll
   }
   if (!launch.host && found.hosts().size() == 1) launch.host.value = found.hosts()[0].name;
   name_own_host(launch, in.environment());
+  if (!launch.master_address && launch.size.value > 1) {
+    const std::string job_id = job ? job->facts.job_id.value_or("") : "";
+    found.launch_id = launch.port_key.value.value_or(job_id);
+  }
+  take_own_exports(found, in);
   take_users_master(found, in);
   place_one_on_each_node(launch);
   place_on_own_host(found);

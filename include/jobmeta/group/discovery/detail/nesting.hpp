@@ -31,12 +31,13 @@ inline bool splits_evenly(const LaunchFacts& inner, const LaunchFacts& outer) {
 }
 
 /// Whether `inner` can be a launch inside a rank of `outer`, where its variables alone do not show that.
-inline bool can_nest(const LaunchFacts& inner, Precedence own, const LaunchFacts& outer) {
+inline bool can_nest(const LaunchFacts& inner, Precedence own, const LaunchFacts& outer, Precedence around) {
   if (outer.size.value == 1) return true;
   if (own == Precedence::settings) return !inner.rank || splits_evenly(inner, outer);
   // A framework's launcher that is really around an mpirun is the smaller of the two.
   if (!inner.is_hearsay) return inner.size.value >= outer.size.value;
-  return inner.local_rank && splits_evenly(inner, outer);
+  // A launcher may have handed on its script's RANK, but nothing runs before a platform.
+  return (inner.local_rank || around == Precedence::platform) && splits_evenly(inner, outer);
 }
 
 /// Whether `settings` yield to an outer `launch`. They do unless they tell of more processes, since a

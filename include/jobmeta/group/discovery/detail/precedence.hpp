@@ -69,9 +69,12 @@ inline std::optional<GroupFacts> innermost_launch(const std::vector<Source>& sou
     if (is_outer && !needs_confirming(inner->launch, own, source.precedence)) continue;
     const auto ask = [&] { return fresh_launch(source, sources, in); };
     std::optional<GroupFacts> found = inner ? unless_unreadable(ask) : ask();
+    const bool runs_tasks =
+        source.precedence != Precedence::platform && (found || has_any(in, source.job_variables));
+    if (is_outer && inner->launch.may_be_for_tasks && runs_tasks) inner.reset();
     if (!found) continue;
-    const bool takes_over =
-        is_outer && own == Precedence::settings && gives_way(inner->launch, found->launch, source.precedence);
+    const bool takes_over = inner && is_outer && own == Precedence::settings &&
+                            gives_way(inner->launch, found->launch, source.precedence);
     if (takes_over) adopt_settings(*found, inner->launch);
     if (!inner || takes_over) {
       inner = std::move(found);
@@ -80,7 +83,7 @@ inline std::optional<GroupFacts> innermost_launch(const std::vector<Source>& sou
     }
     if (found->launch.is_hearsay || source.precedence == Precedence::settings) continue;
     const bool fits = launches_agree(inner->launch, found->launch) ||
-                      (is_outer && can_nest(inner->launch, own, found->launch));
+                      (is_outer && can_nest(inner->launch, own, found->launch, source.precedence));
     if (!fits) fail_contradiction(rank_claim(*inner), rank_claim(*found));
     if (is_outer) break;
   }

@@ -18,11 +18,39 @@
 // What a user's own variables add to the facts of any source.
 namespace jobmeta::inline v0_2::detail {
 
+/// Whether the settings with `marker` were exported for this very rank of this launch.
+inline bool is_exported_here(const char* marker, const GroupFacts& found, const EnvironmentReader& in) {
+  const LaunchFacts& launch = found.launch;
+  return launch.rank && launch.size &&
+         in.text(marker) == marker_value(*launch.rank.value, *launch.size.value, found.launch_id);
+}
+
+/// Takes back what an earlier command in this task exported, since that may have asked the launcher.
+inline void take_own_exports(GroupFacts& found, const EnvironmentReader& in) {
+  LaunchFacts& launch = found.launch;
+  if (launch.master_address || launch.size.value == 1) return;
+  if (is_exported_here(torch_marker, found, in)) {
+    // The master is then taken as a user's is.
+    if (!launch.local_rank) launch.local_rank = in.index("LOCAL_RANK");
+    if (!launch.local_size) launch.local_size = in.count("LOCAL_WORLD_SIZE");
+  } else if (is_exported_here(torchrun_marker, found, in)) {
+    launch.master_address = in.address("PET_MASTER_ADDR");
+    launch.master_port = in.port("PET_MASTER_PORT");
+    if (!launch.node_count) launch.node_count = {launch.size.value, "PET_NNODES"};
+  } else if (is_exported_here(jax_marker, found, in)) {
+    const Fact<Endpoint> coordinator = in.endpoint("JAX_COORDINATOR_ADDRESS");
+    if (!coordinator) return;
+    launch.master_address = {coordinator.value->host, coordinator.from};
+    launch.master_port = {coordinator.value->port, coordinator.from};
+  }
+}
+
 /// Takes MASTER_ADDR and MASTER_PORT, as `mpirun -x` passes them, where the launcher names no master itself.
-/// Beside a RANK they belong to that, and so to a launch that was stale or has been judged already.
+/// Beside a RANK that was not exported here, they belong to a launch that was stale or has been judged
+/// already.
 inline void take_users_master(GroupFacts& found, const EnvironmentReader& in) {
   LaunchFacts& launch = found.launch;
-  if (in.has("RANK")) return;
+  if (in.has("RANK") && !is_exported_here(torch_marker, found, in)) return;
   if (!launch.master_port && (!launch.master_address || !launch.port_key))
     launch.master_port = in.port("MASTER_PORT");
   if (launch.master_address) return;
@@ -60,8 +88,14 @@ inline Gpus read_gpus(const EnvironmentReader& in) {
   Gpus gpus;
   const std::string_view list =
       in.text(in.first_set({"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"}));
-  if (list.empty()) {
-    gpus.visible = on_node ? on_node : count_driver_gpus(in.environment());
+  const Environment& environment = in.environment();
+  const bool hides_all = environment.is_blank("CUDA_VISIBLE_DEVICES") ||
+                         environment.is_blank("HIP_VISIBLE_DEVICES") ||
+                         environment.is_blank("ROCR_VISIBLE_DEVICES");
+  if (list.empty() && hides_all) {
+    gpus.visible = 0;
+  } else if (list.empty()) {
+    gpus.visible = on_node ? on_node : count_driver_gpus(environment);
   } else {
     gpus.visible = is_one_of(list, {"-1", "NoDevFiles"}) ? 0 : static_cast<int>(split(list, ", ").size());
     gpus.are_own =
@@ -75,6 +109,8 @@ inline Gpus read_gpus(const EnvironmentReader& in) {
 /// stays without a master.
 inline void apply_overrides(GroupFacts& found, const EnvironmentReader& in) {
   found.gpus = read_gpus(in);
+  if (!found.launch_id.empty() && is_exported_here(jax_marker, found, in))
+    found.gpus.chosen = in.word("JAX_LOCAL_DEVICE_IDS").value;
   if (!found.is_complete()) return;
   if (const Fact<std::string> address = in.address("JOBMETA_USE_MASTER_ADDR"))
     found.launch.master_address = address;

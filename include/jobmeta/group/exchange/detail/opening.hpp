@@ -44,9 +44,9 @@ class Opening {
     const std::optional<int> rank = in_.index("PMI_RANK").value;
     const std::optional<int> size = in_.count("PMI_SIZE").value;
     if (!rank || !size || *rank >= *size || !fits_rank(*rank) || !fits_size(*size)) return std::nullopt;
-    return over(
-        std::make_unique<PmiChannel>(*descriptor, *rank, *size, ExchangeDeadline(options_.time_limit)),
-        "PMI-1");
+    return over(std::make_unique<PmiChannel>(*descriptor, *rank, *size, in_.text("FLUX_JOB_ID"),
+                                             ExchangeDeadline(options_.time_limit)),
+                "PMI-1");
   }
 
   bool offers_pmix() const {

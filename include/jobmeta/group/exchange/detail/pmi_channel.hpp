@@ -20,7 +20,9 @@ namespace jobmeta::inline v0_2::detail {
 /// hexadecimal pieces, each of which starts with a mark that says whether more follow.
 class PmiChannel final : public StoreChannel {
  public:
-  PmiChannel(int descriptor, int own_rank, int ranks, const ExchangeDeadline& deadline)
+  /// `flux_job` is FLUX_JOB_ID, which may be stale or belong to an outer launch.
+  PmiChannel(int descriptor, int own_rank, int ranks, std::string_view flux_job,
+             const ExchangeDeadline& deadline)
       : connection_(descriptor), descriptor_(descriptor), rank_(own_rank), size_(ranks) {
     require("cmd=init pmi_version=1 pmi_subversion=1", "response_to_init", deadline);
 
@@ -33,6 +35,7 @@ class PmiChannel final : public StoreChannel {
     const PmiAnswer named = require("cmd=get_my_kvsname", "my_kvsname", deadline);
     store_ = named.field("kvsname").value_or("");
     if (store_.empty()) named.fail("kvsname");
+    is_flux_ = store_ == flux_job;  // Flux names the store after the job.
   }
 
   ~PmiChannel() override { take_leave(); }
@@ -47,9 +50,11 @@ class PmiChannel final : public StoreChannel {
     return is_served;
   }
 
+  /// Flux serves a task again, and ends the job if a farewell comes after the task has exited.
   std::optional<int> release() override {
+    if (is_flux_) take_leave();
     is_ours_ = false;
-    return descriptor_;
+    return is_flux_ ? std::nullopt : std::optional(descriptor_);
   }
 
  private:
@@ -124,6 +129,7 @@ class PmiChannel final : public StoreChannel {
   int size_;
   std::string store_;
   std::size_t piece_bytes_ = 0;
+  bool is_flux_ = false;
   bool is_ours_ = true;
 };
 

@@ -15,7 +15,7 @@ namespace jobmeta::inline v0_2::detail {
 inline std::optional<LaunchFacts> read_jax_variables(const EnvironmentReader& in) {
   if (!in.has("JAX_PROCESS_ID") || !in.has("JAX_NUM_PROCESSES")) return std::nullopt;
   const std::string rank(in.text("JAX_PROCESS_ID"));
-  if (in.text(jax_marker) == marker_value(rank, in.text("JAX_NUM_PROCESSES"))) return std::nullopt;
+  if (marks(in.text(jax_marker), rank, in.text("JAX_NUM_PROCESSES"))) return std::nullopt;
   return LaunchFacts{.rank = in.index("JAX_PROCESS_ID"),
                      .size = in.count("JAX_NUM_PROCESSES"),
                      .given = {{"JAX_PROCESS_ID", rank}}};

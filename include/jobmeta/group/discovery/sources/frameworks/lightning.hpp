@@ -17,6 +17,7 @@ inline std::optional<LaunchFacts> read_lightning(const EnvironmentReader& in) {
                      .local_size = in.count("LOCAL_WORLD_SIZE"),
                      .node_index = in.index(in.first_set({"NODE_RANK", "GROUP_RANK"})),
                      .node_count = in.count("GROUP_WORLD_SIZE")};
+  launch.may_be_for_tasks = launch.local_rank.value == 0;  // Only the others are Lightning's children.
   const int each = launch.local_size.value.value_or(0);
   const int nodes = launch.size && each > 0 && *launch.size.value % each == 0 ? *launch.size.value / each : 0;
   const bool is_even = launch.node_count.value == nodes && launch.node_index &&

@@ -77,7 +77,7 @@ inline std::optional<LaunchFacts> read_tensorflow(const EnvironmentReader& in) {
   std::optional<LaunchFacts> launch = read_cluster_variable(in, "TF_CONFIG");
   if (!launch) return std::nullopt;
   const bool is_our_export =
-      launch->rank && in.text(tensorflow_marker) == marker_value(*launch->rank.value, *launch->size.value);
+      launch->rank && marks(in.text(tensorflow_marker), *launch->rank.value, *launch->size.value);
   if (is_our_export) return std::nullopt;
   launch->given.push_back({"TF_CONFIG", std::string(in.text("TF_CONFIG"))});
   return launch;

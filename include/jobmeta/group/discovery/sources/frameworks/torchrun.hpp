@@ -32,7 +32,7 @@ inline void leave_port_to_agent(LaunchFacts& launch) {
 inline std::optional<LaunchFacts> read_torchrun(const EnvironmentReader& in) {
   if (!in.has("RANK") || !in.has("WORLD_SIZE")) return std::nullopt;
   const bool is_hearsay = !in.has("TORCHELASTIC_RUN_ID");
-  const bool is_our_export = in.text(torch_marker) == marker_value(in.text("RANK"), in.text("WORLD_SIZE"));
+  const bool is_our_export = marks(in.text(torch_marker), in.text("RANK"), in.text("WORLD_SIZE"));
   if (is_hearsay && (is_our_export || is_pod_of_workers(in))) return std::nullopt;
   LaunchFacts launch{.rank = in.index("RANK"),
                      .size = in.count("WORLD_SIZE"),
@@ -42,7 +42,7 @@ inline std::optional<LaunchFacts> read_torchrun(const EnvironmentReader& in) {
                      .node_count = in.count("GROUP_WORLD_SIZE"),
                      .master_address = in.address("MASTER_ADDR"),
                      .master_port = in.port("MASTER_PORT"),
-                     .restart_count = in.index("TORCHELASTIC_RESTART_COUNT"),
+                     .restart_count = in.optional_index("TORCHELASTIC_RESTART_COUNT"),
                      .is_hearsay = is_hearsay,
                      .sets_torch_variables = true};
   if (launch.master_port && in.text("TORCHELASTIC_USE_AGENT_STORE") == "True") leave_port_to_agent(launch);

@@ -12,7 +12,7 @@ inline std::optional<LaunchFacts> read_aprun(const EnvironmentReader& in) {
   if (!in.has("ALPS_APP_PE")) return std::nullopt;
   return LaunchFacts{.rank = in.index("ALPS_APP_PE"),
                      .port_key = in.key({"ALPS_APP_ID"}),
-                     .cores = in.count("ALPS_APP_DEPTH")};
+                     .cores = in.optional_count("ALPS_APP_DEPTH")};
 }
 
 inline constexpr BuiltInSource aprun_source{.name = "aprun",

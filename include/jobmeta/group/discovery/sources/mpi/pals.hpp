@@ -17,7 +17,7 @@ inline std::optional<LaunchFacts> read_pals(const EnvironmentReader& in) {
                      .local_size = in.count("PALS_LOCAL_SIZE"),
                      .node_index = in.index("PALS_NODEID"),
                      .port_key = in.key({"PALS_APID"}),
-                     .cores = in.count("PALS_DEPTH")};
+                     .cores = in.optional_count("PALS_DEPTH")};
 }
 
 inline constexpr BuiltInSource pals_source{.name = "pals",

@@ -36,9 +36,9 @@ inline std::optional<AllocationFacts> read_aws_batch_job(const EnvironmentReader
   std::string_view own_id = in.text("AWS_BATCH_JOB_ID");
   const std::string id(take_until(own_id, '#'));  // Each node has its index after the job's id.
   AllocationFacts job{.port_key = {"aws-batch." + id, "AWS_BATCH_JOB_ID"},
-                      .details = {.array_index = in.index("AWS_BATCH_JOB_ARRAY_INDEX").value}};
+                      .details = {.array_index = in.optional_index("AWS_BATCH_JOB_ARRAY_INDEX").value}};
   if (!id.empty()) job.job_id = id;
-  if (const Fact<int> attempt = in.count("AWS_BATCH_JOB_ATTEMPT"))
+  if (const Fact<int> attempt = in.optional_count("AWS_BATCH_JOB_ATTEMPT"))
     job.details.restart_count = *attempt.value - 1;
   return job;
 }

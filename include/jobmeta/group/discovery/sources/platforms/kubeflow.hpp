@@ -17,7 +17,7 @@ namespace jobmeta::inline v0_2::detail {
 inline std::optional<LaunchFacts> read_kubeflow_pod(const EnvironmentReader& in) {
   if (!in.has("PET_NODE_RANK") || !in.has("PET_NNODES")) return std::nullopt;
   const std::string rank(in.text("PET_NODE_RANK"));
-  if (in.text(torchrun_marker) == marker_value(rank, in.text("PET_NNODES"))) return std::nullopt;
+  if (marks(in.text(torchrun_marker), rank, in.text("PET_NNODES"))) return std::nullopt;
   std::string_view most = in.text("PET_NNODES");
   const std::string_view least = take_until(most, ':');
   if (!most.empty() && most != least) {

@@ -13,7 +13,7 @@ inline std::optional<AllocationFacts> read_cobalt_job(const EnvironmentReader& i
   if (!in.has("COBALT_JOBID") && !in.has("COBALT_NODEFILE")) return std::nullopt;
   AllocationFacts job{.job_id = in.word("COBALT_JOBID").value,
                       .port_key = in.key({"COBALT_JOBID"}),
-                      .details = {.end_time = in.time("COBALT_ENDTIME").value}};
+                      .details = {.end_time = in.optional_time("COBALT_ENDTIME").value}};
   read_node_file(in, "COBALT_NODEFILE", NodeFileFormat::names, job);
   return job;
 }

@@ -53,7 +53,7 @@ inline std::optional<AllocationFacts> read_lsf_job(const EnvironmentReader& in, 
   AllocationFacts job{.job_id = in.word("LSB_JOBID").value,
                       .port_key = in.key({"LSB_JOBID", "LSB_JOBINDEX"})};
   // Outside an array the index is 0. Nothing tells an array's first index, and so neither its size.
-  if (const Fact<int> index = in.index("LSB_JOBINDEX"); index.value > 0)
+  if (const Fact<int> index = in.optional_index("LSB_JOBINDEX"); index.value > 0)
     job.details.array_index = index.value;
   if (in.has("LSB_MCPU_HOSTS")) job.hosts = read_lsf_pairs(in);
   if (!job.hosts) read_node_file(in, "LSB_DJOB_HOSTFILE", NodeFileFormat::line_per_slot, job);

@@ -28,7 +28,7 @@ inline std::optional<LaunchFacts> read_pbsdsh_task(const EnvironmentReader& in) 
 inline std::optional<int> read_pbs_array_index(const EnvironmentReader& in) {
   const bool is_from_pbs = in.has("PBS_ARRAY_ID") || in.has("PBS_VERSION");
   if (is_from_pbs && !contains(in.text("PBS_JOBID"), '[')) return std::nullopt;
-  return in.index(in.first_set({"PBS_ARRAY_INDEX", "PBS_ARRAYID"})).value;
+  return in.optional_index(in.first_set({"PBS_ARRAY_INDEX", "PBS_ARRAYID"})).value;
 }
 
 /// PBS Pro and Torque.

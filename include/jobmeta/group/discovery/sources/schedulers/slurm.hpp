@@ -14,10 +14,10 @@ inline std::optional<AllocationFacts> read_slurm_job(const EnvironmentReader& in
   const std::string list_variable = in.first_set({"SLURM_JOB_NODELIST", "SLURM_NODELIST"});
   if (!id && list_variable.empty() && !in.has("SLURM_NTASKS")) return std::nullopt;
   AllocationFacts job{.job_id = id.value, .host = in.host("SLURMD_NODENAME"), .launcher = "srun"};
-  job.details = {.array_index = in.index("SLURM_ARRAY_TASK_ID").value,
-                 .array_size = in.count("SLURM_ARRAY_TASK_COUNT").value,
-                 .restart_count = in.index("SLURM_RESTART_COUNT").value,
-                 .end_time = in.time("SLURM_JOB_END_TIME").value,
+  job.details = {.array_index = in.optional_index("SLURM_ARRAY_TASK_ID").value,
+                 .array_size = in.optional_count("SLURM_ARRAY_TASK_COUNT").value,
+                 .restart_count = in.optional_index("SLURM_RESTART_COUNT").value,
+                 .end_time = in.optional_time("SLURM_JOB_END_TIME").value,
                  .cores = slurm_cores(in, 1).value};
   if (id)
     job.port_key = {*id.value + ".job", id.from};  // The ending keeps its port apart from those of its steps.

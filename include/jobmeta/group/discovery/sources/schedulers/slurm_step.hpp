@@ -121,8 +121,9 @@ inline void add_slurm_hosts(const EnvironmentReader& in, const Hosts& hosts, Lau
 /// The cores of each of the `tasks` on this node. Slurm states them only if they were asked for, and hands
 /// that on to jobs and steps that asked for none, so they must fit what the node gave.
 inline Fact<int> slurm_cores(const EnvironmentReader& in, std::optional<int> tasks) {
-  Fact<int> each = in.count("SLURM_CPUS_PER_TASK");
-  Fact<int> all = in.count("SLURM_CPUS_ON_NODE");
+  Fact<int> each = in.optional_count("SLURM_CPUS_PER_TASK");
+  if (!each && in.has("SLURM_CPUS_PER_TASK")) return {};
+  Fact<int> all = in.optional_count("SLURM_CPUS_ON_NODE");
   if (each && (!all || *each.value <= *all.value / tasks.value_or(1))) return each;
   if (tasks == 1) return all;
   return all && all.value == tasks ? Fact<int>{1, all.from} : Fact<int>();
