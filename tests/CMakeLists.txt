@@ -32,7 +32,7 @@ endforeach()
 
 add_test(NAME cuda COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/dragon/check-cuda ${PROJECT_SOURCE_DIR}
                            "$<TARGET_PROPERTY:jobmeta_group_tests,INCLUDE_DIRECTORIES>")
-set_tests_properties(cuda PROPERTIES LABELS unsanitized SKIP_RETURN_CODE 77)
+set_tests_properties(cuda PROPERTIES SKIP_RETURN_CODE 77)
 
 file(GLOB script_sources CONFIGURE_DEPENDS script/*.cpp cli/*.cpp fuzz/*_test.cpp)
 jobmeta_add_tests(script ${script_sources})
@@ -40,7 +40,6 @@ add_dependencies(jobmeta_script_tests jobmeta_cli own_scheduler)
 foreach(part script cli limits fuzz)
   add_test(NAME ${part} COMMAND jobmeta_script_tests [${part}])
 endforeach()
-set_tests_properties(limits PROPERTIES LABELS unsanitized)  # A sanitizer's own memory is past any ulimit.
 
 file(GLOB jobs_sources CONFIGURE_DEPENDS jobs/*.cpp jobs/clients/*.cpp)
 jobmeta_add_tests(jobs ${jobs_sources})
@@ -71,7 +70,7 @@ add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/check ${PROJECT_SOUR
 foreach(route fetch subdirectory install archive mpi pmix)
   add_test(NAME consumer.${route}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check ${route} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-  set_tests_properties(consumer.${route} PROPERTIES LABELS unsanitized SKIP_RETURN_CODE 77 ENVIRONMENT
+  set_tests_properties(consumer.${route} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
                        "CXX=${CMAKE_CXX_COMPILER}")
 endforeach()
 

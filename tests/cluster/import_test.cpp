@@ -70,13 +70,13 @@ TEST_CASE("Grid Engine records what is imported from random spellings", "[sge]")
     const std::string time = random.pick({number(9999), number(99) + ":90:" + number(59), "::" + number(59)});
     const std::string memory = number(99) + random.pick({"M", "G", ".5G"});
     const Strings options{"-N first", "-l h_rt=5", "-pe " + random.pick({"mpi ", "\"rr\" "}) + number(16),
-                          "-l h_rt=" + time + random.pick({",", " -l "}) + "h_vmem=" + memory,
+                          cat({"-l h_rt=", time, random.pick({",", " -l "}), "h_vmem=", memory}),
                           "-t " + number(3) + "-9:" + number(3)};
     const std::string text = spread_over_lines(random, "#$", options) + "true\n#$ -N " +
                              random.pick({"late", "'a.b'", "a#b"}) + "\n #$ -N indented\n";
     CAPTURE(text);
     const Request request = import_script(text).request;
-    const std::string id = split(run({"qsub", "-h", "-terse"}, text).checked(), ".").at(0);
+    const std::string id = split(split(run({"qsub", "-h", "-terse"}, text).checked()).back(), ".").at(0);
     const std::string record = run({"qstat", "-j", id}).checked();
     CHECK(field(record, "parallel environment:") ==
           request.dialect_value("parallel_environment").value().text);

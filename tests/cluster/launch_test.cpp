@@ -200,7 +200,7 @@ TEST_CASE("the warning reaches every task, and the job's trap while they run", "
   const Computer machine = built_in(site.scheduler);
   // A task ends only once it has had the signal and the trap has run. So that no clock decides the outcome,
   // the script signals itself when the tasks are ready.
-  const Command task{"bash", "-c", R"sh(trap 'warned=yes' USR1; : >ready.$HOSTNAME
+  const Command task{"bash", "-c", R"sh(trap 'warned=yes' USR1; : >ready.$$
 for ((i = 0; i < 900; i++)); do [[ $warned && -e trapped ]] && exit 0; sleep 0.1; done; exit 1)sh"};
   const std::string when_ready = "(until [ $(ls | grep -c ready) = 2 ]; do sleep 0.1; done; kill -USR1 $$) &";
   const Settings job =

@@ -33,5 +33,4 @@ add_test(NAME headers.alone COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DI
 add_test(NAME headers.rules COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-rules ${PROJECT_SOURCE_DIR}/include/jobmeta)
 add_test(NAME headers.programs
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-programs ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR}/include)
-set_tests_properties(headers.alone headers.rules headers.programs PROPERTIES LABELS unsanitized)
 set_tests_properties(headers.alone PROPERTIES RUN_SERIAL ON)
