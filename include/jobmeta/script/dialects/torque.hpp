@@ -36,10 +36,8 @@ inline Option::Values nodes(const Request& request) {
   std::string parts;
   if (const auto gpus = gpus_for(request, tasks)) append(parts, {":gpus=", *gpus});
   if (request.constraint) {
-    for (const std::string_view property :
-         split(directive_part("constraint", *request.constraint, "_-.:,"), ":,")) {
-      append(parts, {":", property});
-    }
+    const std::string constraint = directive_part("constraint", *request.constraint, "_-.:,");
+    for (const std::string_view property : split(constraint, ":,")) append(parts, {":", property});
   }
   parts += additions_text(request);
   if (writes_nodes(request)) {

@@ -41,8 +41,8 @@ inline std::string chunk_additions(const Request& request) {
   std::string text;
   if (request.gpu_type) text += ":gpu_type=" + directive_part("gpu_type", *request.gpu_type);
   if (request.constraint) {
-    for (const std::string_view part :
-         split(directive_part("constraint", *request.constraint, "_-.=:,"), ":,")) {
+    const std::string constraint = directive_part("constraint", *request.constraint, "_-.=:,");
+    for (const std::string_view part : split(constraint, ":,")) {
       if (!contains(part, '='))
         throw Refusal("constraint", "expected a resource of the nodes with its value, such as model=rome");
       append(text, {":", part});
