@@ -69,7 +69,7 @@ TEST_CASE("Grid Engine records what is imported from random spellings", "[sge]")
     const auto number = [&](int most) { return cat({random.between(1, most)}); };
     const std::string time = random.pick({number(9999), number(99) + ":90:" + number(59), "::" + number(59)});
     const std::string memory = number(99) + random.pick({"M", "G", ".5G"});
-    const Strings options{"-N first", "-l h_rt=5", "-pe " + random.pick({"mpi ", "\"rr\" "}) + number(16),
+    const Strings options{"-N first", "-l h_rt=5", "-pe " + random.pick({"mpi ", "rr  "}) + number(16),
                           cat({"-l h_rt=", time, random.pick({",", " -l "}), "h_vmem=", memory}),
                           "-t " + number(3) + "-9:" + number(3)};
     const std::string text = spread_over_lines(random, "#$", options) + "true\n#$ -N " +
@@ -88,6 +88,13 @@ TEST_CASE("Grid Engine records what is imported from random spellings", "[sge]")
     CHECK(JobArray::parse(field(record, "job-array tasks:")) == request.array);
     run({"qdel", id}).checked();
   }
+}
+
+TEST_CASE("Grid Engine refuses the quotes that are found in the middle of a directive", "[sge]") {
+  const WorkFolder folder;
+  const std::string text = "#!/bin/bash\n#$ -pe 'rr' 4\ntrue\n";
+  CHECK(check_script(text).size() == 1);
+  CHECK_THROWS(run({"qsub", "-h", "-terse"}, text).checked());
 }
 
 }  // namespace

@@ -163,6 +163,8 @@ TEST_CASE("a check names each fault once, with its line", "[script]") {
       {"#SBATCH -N=2", "takes no = before its value"},
       {"#SBATCH -mem=4G", "needs two dashes"},
       {"#SBATCH -J my job", "\"job\" is no option"},
+      {"#$ -pe 'mpi*' 8", "the rest of the line would become part of it"},
+      {"#$ -N \"a\" -cwd", "the rest of the line would become part of it"},
       {"#SBATCH --mem=4.5G", "would refuse \"--mem=4.5G\""},
       {"#SBATCH --mem=4G --mem-per-cpu=1G", "either this or --mem"},
       {"#SBATCH -n $N", "f:2: \"-n $N\" has a shell variable"},

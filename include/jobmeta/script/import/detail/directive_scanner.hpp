@@ -153,6 +153,11 @@ class DirectiveScanner {
       refusals.push_back({line, cat({excerpt(written), " ", cause}), std::string(fix)});
     };
     if (all.has_open_quote) return refuse(trim(text), "has a quote that is not closed", "close it");
+    for (std::size_t i = 0; syntax_.quotes_run_on && i + 1 < all.words.size(); ++i) {
+      if (!contains_any(all.words[i].written, "\"'")) continue;
+      return refuse(all.words[i].written, "has quotes, so the rest of the line would become part of it",
+                    "leave them out, or end the line there");
+    }
     if (all.has_comment && syntax_.refuses_comments && contains(script_.text, "select=") &&
         !all.words.empty()) {
       slips.push_back(

@@ -39,6 +39,7 @@ struct Syntax {
   Lexing lexing{};
   bool continues_lines = false;   // Whether a backslash joins the next line to a directive.
   bool refuses_comments = false;  // At the end of a directive.
+  bool quotes_run_on = false;     // Whether a word with quotes takes in the rest of its line.
   bool needs_shebang = false;
   std::string_view
       list_flag{};  // The option whose value is a list of `name=value`, each an option of its own.

@@ -165,6 +165,7 @@ inline constexpr auto programs =
 inline constexpr Syntax syntax{.scheduler = "sge",
                                .options = {known_options, true},
                                .lexing = {.comment = Lexing::Comment::anywhere},
+                               .quotes_run_on = true,
                                .list_flag = "-l",
                                .read = read,
                                .starts_at_home = true,
