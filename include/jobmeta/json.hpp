@@ -1,12 +1,16 @@
 #pragma once
 
+#include "jobmeta/core/language.hpp"
+
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "jobmeta/core/detail/faithful_text.hpp"
 #include "jobmeta/core/detail/file.hpp"
@@ -86,70 +90,139 @@ struct JsonEvents {
   }
 };
 
-/// Writes JSON straight from a Document. A tree in between would round the numbers.
+/// Writes JSON value by value, through the calls of a DocumentBuilder. A tree in between would round the
+/// numbers, and take most of the time. Throws ValueError for what JSON cannot hold.
 class JsonWriter {
  public:
-  enum class Style { indented, compact };
+  /// With a `drain`, the text goes there in parts, and is not kept.
+  explicit JsonWriter(TextStyle style, TextDrain drain = {})
+      : is_indented_(style == TextStyle::indented), drain_(std::move(drain)) {}
 
-  static std::string write(const Document& document, Style style) {
-    JsonWriter writer(style);
-    require_utf8(document.root());
-    writer.add(document.root(), 0);
-    return std::move(writer.out_ += '\n');
+  void reserve(std::size_t bytes) { out_.reserve(bytes); }
+
+  /// The name must last until its value has been written.
+  JsonWriter& key(std::string_view name) {
+    open_.back().key = name;
+    return *this;
+  }
+
+  void null() { start_value() += "null"; }
+  void literal(Integer auto number) { start_value() += Piece(number).view(); }
+
+  void literal(std::string_view text) {
+    start_value() += text;
+    if (!is_json_literal(text)) fail(excerpt(text) + " is not a number or a boolean");
+  }
+
+  void text(std::string_view text) {
+    start_value();
+    add_string(text);
+  }
+
+  void begin_list() { begin(false); }
+  void begin_map() { begin(true); }
+
+  void end() {
+    constexpr std::size_t part_bytes = 65536;
+    const Container closed = open_.back();
+    open_.pop_back();
+    if (closed.size > 0) new_line();
+    out_ += closed.is_map ? '}' : ']';
+    if (drain_ && out_.size() >= part_bytes) drain();
+  }
+
+  void copy(Document::Node value) {
+    if (value.is_null()) return null();
+    if (value.kind() == Document::Kind::text) return text(value.text());
+    if (value.kind() == Document::Kind::literal) return literal(value.text());
+    begin(value.kind() == Document::Kind::map);
+    for (const Document::Node item : value) key(item.key()).copy(item);
+    end();
+  }
+
+  /// Adds the final newline, and returns the text that no drain has taken.
+  std::string finish() {
+    out_ += '\n';
+    if (drain_) drain();
+    return std::move(out_);
   }
 
  private:
-  using Kind = Document::Kind;
+  struct Container {
+    bool is_map = false;
+    std::size_t size = 0;
+    std::string_view key{};  // Of its latest value.
+  };
 
-  explicit JsonWriter(Style style) : is_indented_(style == Style::indented) {}
+  void begin(bool is_map) {
+    start_value() += is_map ? '{' : '[';
+    open_.push_back({is_map});
+  }
 
-  void add(Document::Node node, std::size_t depth) {
-    switch (node.kind()) {
-      case Kind::null: out_ += "null"; break;
-      case Kind::text: add_string(node.text()); break;
-      case Kind::literal: add_literal(node); break;
-      case Kind::list: add_items(node, depth, '[', ']'); break;
-      case Kind::map: add_items(node, depth, '{', '}'); break;
+  std::string& start_value() {
+    if (open_.empty()) return out_;
+    Container& parent = open_.back();
+    if (parent.size++ > 0) out_ += ',';
+    new_line();
+    if (parent.is_map) {
+      add_string(parent.key);
+      out_ += ':';
+      if (is_indented_) out_ += ' ';
     }
+    return out_;
   }
 
-  void add_string(std::string_view text) { out_ += nlohmann::json(std::string(text)).dump(); }
-
-  void add_literal(Document::Node node) {
-    if (!is_json_literal(node.text()))
-      fail_to_write(node, excerpt(node.text()) + " is not a number or a boolean");
-    out_ += node.text();
+  void new_line() {
+    if (!is_indented_) return;
+    out_ += '\n';
+    out_.append(2 * open_.size(), ' ');
   }
 
-  void add_items(Document::Node container, std::size_t depth, char open, char close) {
-    out_ += open;
-    bool is_first = true;
-    for (const Document::Node item : container) {
-      if (!std::exchange(is_first, false)) out_ += ',';
-      new_line(depth + 1);
-      require_utf8(item);
-      if (container.kind() == Kind::map) {
-        add_string(item.key());
-        out_ += is_indented_ ? ": " : ":";
-      }
-      add(item, depth + 1);
+  void add_string(std::string_view text) {
+    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+    if (!std::all_of(text.begin(), text.end(), is_plain)) return add_escaped(text);
+    out_ += '"';
+    out_ += text;
+    out_ += '"';
+  }
+
+  void add_escaped(std::string_view text) {
+    if (!is_utf8(text)) fail(not_utf8(text));
+    out_ += nlohmann::json(text).dump();
+  }
+
+  void drain() {
+    drain_(out_);
+    out_.clear();
+  }
+
+  [[noreturn]] void fail(std::string_view problem) const {
+    std::string path;
+    for (const Container& each : open_) {
+      each.is_map ? append_key(path, each.key) : append(path, {"[", each.size - 1, "]"});
     }
-    if (!is_first) new_line(depth);
-    out_ += close;
+    fail_to_write(path, problem);
   }
 
-  void new_line(std::size_t depth) {
-    if (is_indented_) out_.append("\n").append(2 * depth, ' ');
-  }
-
-  std::string out_;
   bool is_indented_;
+  TextDrain drain_;
+  std::string out_;
+  std::vector<Container> open_;
 };
+
+inline std::string json_text(const Document& document, TextStyle style) {
+  JsonWriter writer(style);
+  writer.copy(document.root());
+  return writer.finish();
+}
 
 }  // namespace detail
 
 /// The JSON front end, on nlohmann/json.
 struct Json {
+  /// For the library, which writes a large group through it without a Document in between.
+  using Writer = detail::JsonWriter;
+
   /// Throws InputError, which starts with `origin`.
   [[nodiscard]] static Document parse(TextView text, const std::string& origin) {
     return detail::within_memory(origin, [&] {
@@ -163,12 +236,12 @@ struct Json {
 
   /// Indented JSON with a final newline. Throws ValueError for text that is not UTF-8.
   [[nodiscard]] static std::string write(const Document& document) {
-    return detail::JsonWriter::write(document, detail::JsonWriter::Style::indented);
+    return detail::json_text(document, detail::TextStyle::indented);
   }
 
   /// The same on one line.
   [[nodiscard]] static std::string write_compact(const Document& document) {
-    return detail::JsonWriter::write(document, detail::JsonWriter::Style::compact);
+    return detail::json_text(document, detail::TextStyle::compact);
   }
 };
 

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "jobmeta/core/language.hpp"
+
 #include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "jobmeta/core/detail/faithful_text.hpp"
 #include "jobmeta/core/detail/file_type.hpp"
 #include "jobmeta/core/detail/write_file.hpp"
 #include "jobmeta/discover.hpp"
@@ -19,15 +20,14 @@
 namespace jobmeta::inline v0_2 {
 namespace detail {
 
-/// Writes `document` in the format that `path` names, once `load` has taken the text. See faithful_text().
-template <class Load>
-void save(const Document& document, const std::string& path, std::size_t limit, const Load& load) {
+/// Writes the text that `dump(format)` gives for the front end that `path` names.
+template <class Dump>
+void save(const std::string& path, const Dump& dump) {
   const FileType type = file_type(path);
   if (type == FileType::other) throw error_in_file<ValueError>({.file = path}, unknown_file_type);
   std::string text;
   try {
-    text = type == FileType::json ? faithful_text<Json>(document, limit, load)
-                                  : faithful_text<Yaml>(document, limit, load);
+    text = type == FileType::json ? dump(Json()) : dump(Yaml());
   } catch (const ValueError& refusal) {
     throw error_in_file<ValueError>({.file = path}, cat({"not saved: ", refusal.what()}));
   }
@@ -57,13 +57,11 @@ inline Document parse_by_ending(const std::string& path) {
 /// Writes a .json, .yaml or .yml file in one step; a failure, which is an Error, leaves the old file whole.
 /// What would not load again as it is, is a ValueError.
 inline void save_group(const Group& group, const FilePath& path) {
-  detail::save(to_document(group), path, limits::group_file_bytes, detail::read_group_file);
+  detail::save(path, [&](auto format) { return dump_group<decltype(format)>(group); });
 }
 
 inline void save_computer(const Computer& computer, const FilePath& path) {
-  detail::save(to_document(computer), path, limits::machine_file_bytes, [](const Document& again) {
-    detail::require_same(again, to_document(computer_from_document(again)));
-  });
+  detail::save(path, [&](auto format) { return dump_computer<decltype(format)>(computer); });
 }
 
 }  // namespace jobmeta::inline v0_2

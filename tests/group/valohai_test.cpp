@@ -181,6 +181,36 @@ TEST_CASE("saving keeps the keys that jobmeta does not know, at every level", "[
   }
 }
 
+TEST_CASE("JSON that is written directly is that of the Document, and loads again", "[group]") {
+  nlohmann::json tree = nlohmann::json::parse(read(sample("distributed.json")));
+  tree["members"][0]["identity"] = nullptr;
+  tree["members"][1]["identity"] = "\"caf\u00e9\"\t\\\x7f";
+  tree["members"][2]["more\n"] = {1.5, nlohmann::json::object(), {{"rank", false}}};
+  for (const Group& group : {json_group(tree.dump()), load_group(sample("distributed.yaml")),
+                             discovered("RANK=1 WORLD_SIZE=3000 MASTER_ADDR=head")}) {
+    const std::string text = dump_group<Json>(group);
+    CHECK(text == Json::write(to_document(group)));
+    CHECK(json_group(text).size() == group.size());
+    if (group.source() == "valohai") CHECK(json_group(text) == group);
+
+    Strings parts;
+    const std::size_t size =
+        write_group_report<Json>(group, [&](std::string_view part) { parts.emplace_back(part); });
+    const std::string report = Json::write(group_report(group));
+    CHECK(detail::join(parts, "") == report);
+    CHECK(size == report.size());
+    CHECK((parts.size() > 1) == (group.size() == 3000));
+  }
+}
+
+TEST_CASE("no part of a report is passed on if a later one cannot be written", "[group]") {
+  const Group group = discover({{"RANK", "2999"}, {"WORLD_SIZE", "3000"}, {"PBS_JOBID", "caf\xe9"}});
+  bool has_part = false;
+  CHECK_FAILS(write_group_report<Json>(group, [&](std::string_view) { has_part = true; }), ValueError,
+              "is not UTF-8");
+  CHECK_FALSE(has_part);
+}
+
 TEST_CASE("a report that is loaded again reports what is true now", "[group]") {
   const auto report_of = [](const Group& group) {
     return nlohmann::json::parse(Json::write(group_report(group)));
@@ -200,6 +230,8 @@ TEST_CASE("a group that would not load again is not saved", "[group]") {
   const Group padded = discover({{"RANK", "1"}, {"WORLD_SIZE", "2"}, {"MASTER_ADDR", "head "}});
   CHECK_FAILS(save_group(padded, path), ValueError, "would not load again: members[0].network.local_ips[0]");
   CHECK(read(path) == "old");
+  CHECK_FAILS(dump_group<Json>(latin1), ValueError, "config.group_name: \"pbs-caf\\xe9\"");
+  CHECK_FAILS(dump_group<Json>(padded), ValueError, "would not load again: members[0].network.local_ips[0]");
 }
 
 TEST_CASE("a null pointer or an empty document is an error and no crash", "[group]") {

@@ -15,6 +15,16 @@
 #include "jobmeta/core/error.hpp"
 
 namespace jobmeta::inline v0_2 {
+namespace detail {
+
+/// Adds a map's key to the path of a value, for a message.
+inline void append_key(std::string& path, std::string_view key) {
+  constexpr std::size_t longest_bare = 79;
+  const bool is_plain = key.size() <= longest_bare && !has_control(key) && is_utf8(key);
+  append_item(path, ".", is_plain ? std::string(key) : excerpt(key));
+}
+
+}  // namespace detail
 
 /// A JSON or YAML file in memory: ordered maps, lists, null, and scalars that keep their text. It is
 /// immutable and cheap to copy. DocumentBuilder makes one.
@@ -144,19 +154,15 @@ class Document::Node {
 
   /// The way from the root to this value, such as `members[2].network`.
   [[nodiscard]] std::string path() const {
-    constexpr std::size_t longest_bare_key = 79;
     std::string way;
     for (Node parent(*data_, 0); parent.index_ != index_;) {
       Node child(*data_, parent.index_ + 1);
       std::size_t position = 0;
       for (; child.past() <= index_; ++position) child.index_ = child.past();
-      const std::string_view name = child.key();
       if (parent.kind() == Kind::list) {
         detail::append(way, {"[", position, "]"});
-      } else if (name.size() <= longest_bare_key && !detail::has_control(name) && detail::is_utf8(name)) {
-        detail::append_item(way, ".", name);
       } else {
-        detail::append_item(way, ".", excerpt(name));
+        detail::append_key(way, child.key());
       }
       parent = child;
     }

@@ -30,9 +30,9 @@ class DocumentBuilder {
 
   /// `origin` names the document in messages. `source_size` saves reallocations.
   explicit DocumentBuilder(std::string origin = "document", std::size_t source_size = 0) {
-    constexpr std::size_t usual_bytes_of_a_value = 24;
+    constexpr std::size_t fewest_usual_bytes_of_a_value = 16;
     data_.origin = std::move(origin);
-    data_.entries.reserve(source_size / usual_bytes_of_a_value);
+    data_.entries.reserve(source_size / fewest_usual_bytes_of_a_value);
     expected_copies_ = source_size;
   }
 
@@ -83,9 +83,6 @@ class DocumentBuilder {
     seal(open_.back());
     open_.pop_back();
   }
-
-  /// Adds to the open map those entries of `map` whose keys it lacks so far.
-  void fill_from(Document::Node map) { inherit({map.map()}); }
 
   /// The document, which is null if nothing was added. The builder then starts afresh.
   [[nodiscard]] Document finish() {
@@ -227,8 +224,6 @@ class DocumentBuilder {
 
   // Copies into the open map the first entry in `sources` of each key that it lacks.
   void inherit(const std::vector<Node>& sources) {
-    if (!in_map()) fail_misuse("no map is open");
-    seal(open_.back());
     detail::NameIndex present;
     for (const Node child : node(open_.back())) present.add(child.key());
     std::vector<Node> missing;  // They are copied last, because a copy may move the text of the keys.
@@ -238,7 +233,7 @@ class DocumentBuilder {
       }
     }
     for (const Node child : missing) {
-      if (child.data_ == &data_) charge_for_copy(child);
+      charge_for_copy(child);
       key(child.key()).copy(child);
     }
     seal(open_.back());

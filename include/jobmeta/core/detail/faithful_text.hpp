@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,15 +15,23 @@
 // Nothing is written that would not be read back the same.
 namespace jobmeta::inline v0_2::detail {
 
-[[noreturn]] inline void fail_to_write(Document::Node node, std::string_view problem) {
-  const std::string path = node.path();
+enum class TextStyle { indented, compact };
+
+/// Takes a long text in parts.
+using TextDrain = std::function<void(std::string_view part)>;
+
+[[noreturn]] inline void fail_to_write(std::string_view path, std::string_view problem) {
   throw ValueError(cat({path, path.empty() ? "" : ": ", problem}));
+}
+
+inline std::string not_utf8(std::string_view text) {
+  return excerpt(text) + " cannot be written, as it is not UTF-8";
 }
 
 /// Throws ValueError unless the key and any text of `node` are UTF-8, which JSON and YAML require.
 inline void require_utf8(Document::Node node) {
   for (const std::string_view text : {node.key(), node.is_scalar() ? node.text() : ""}) {
-    if (!is_utf8(text)) fail_to_write(node, cat({excerpt(text), " cannot be written, as it is not UTF-8"}));
+    if (!is_utf8(text)) fail_to_write(node.path(), not_utf8(text));
   }
 }
 
@@ -42,8 +51,14 @@ inline std::optional<Document::Node> first_difference(Document::Node ours, Docum
 /// Throws ValueError unless `again` is the same as `document`.
 inline void require_same(const Document& document, const Document& again) {
   if (const auto different = first_difference(document.root(), again.root())) {
-    fail_to_write(*different, "cannot be written so that it reads back the same");
+    fail_to_write(different->path(), "cannot be written so that it reads back the same");
   }
+}
+
+inline void require_loadable_size(std::string_view text, std::size_t limit) {
+  if (text.size() <= limit) return;
+  throw ValueError(cat({"the text would take ", text.size(), " bytes, and so not load again: the limit is ",
+                        limit / limits::mebibyte, " MiB"}));
 }
 
 /// `document` as text that has been read back, compared, and passed to `load(const Document&)`, the schema's
@@ -54,10 +69,7 @@ std::string faithful_text(const Document& document, std::size_t limit, const Loa
   if constexpr (requires { Format::write_compact(document); }) {
     if (text.size() > limit) text = Format::write_compact(document);
   }
-  if (text.size() > limit) {
-    throw ValueError(cat({"the text would take ", text.size(), " bytes, and so not load again: the limit is ",
-                          limit / limits::mebibyte, " MiB"}));
-  }
+  require_loadable_size(text, limit);
   if constexpr (DocumentReader<Format>) {
     try {
       const Document again = Format::parse(text, "text");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +26,32 @@ Group group_from_text(std::string text, const std::string& origin) {
   // Unless the document keeps the text, it is freed before the members are indexed.
   const Document document = Format::parse(std::exchange(text, {}), origin);
   return group_from_document(document);
+}
+
+/// Whether the text of `group` is sure to load, so that it need not be read back. Only this process's host
+/// and the master's can have come from a variable, unchecked.
+inline bool is_sure_to_load(const Group& group) {
+  const LaunchFacts& launch = GroupAccess::facts(group).launch;
+  const auto is_loadable = [](const std::optional<std::string>& host) {
+    return !host || can_be_address(*host);
+  };
+  return is_loadable(launch.host.value) && is_loadable(launch.master_address.value);
+}
+
+/// Without indentation if only that keeps it within the limit.
+template <class Writer>
+std::string written_directly(const Group& group) {
+  constexpr std::size_t usual_bytes_of_a_member = 512;
+  std::string text;
+  for (const TextStyle style : {TextStyle::indented, TextStyle::compact}) {
+    Writer out(style);
+    out.reserve(std::min(group.members().size() * usual_bytes_of_a_member, limits::group_file_bytes));
+    write_group(group, out);
+    text = out.finish();
+    if (text.size() <= limits::group_file_bytes) break;
+  }
+  require_loadable_size(text, limits::group_file_bytes);
+  return text;
 }
 
 }  // namespace detail
@@ -53,6 +81,9 @@ template <DocumentReader Format>
 /// that cannot be, because the text would be too large or is not UTF-8.
 template <DocumentWriter Format>
 [[nodiscard]] std::string dump_group(const Group& group) {
+  if constexpr (requires { typename Format::Writer; }) {
+    if (detail::is_sure_to_load(group)) return detail::written_directly<typename Format::Writer>(group);
+  }
   return detail::faithful_text<Format>(to_document(group), limits::group_file_bytes, detail::read_group_file);
 }
 

@@ -11,13 +11,7 @@ namespace jobmeta::inline v0_2 {
 /// group has its host names written as local addresses.
 [[nodiscard]] inline Document to_document(const Group& group) {
   DocumentBuilder out;
-  detail::GroupWriter writer(group, out);
-  out.begin_map();
-  writer.write_config();
-  writer.write_members([](const Member& /*member*/) {});
-  writer.write_self();
-  writer.keep_other_top_level_keys();
-  out.end();
+  detail::write_group(group, out);
   return out.finish();
 }
 

@@ -32,7 +32,7 @@ template <DocumentWriter FrontEnd>
 [[nodiscard]] std::string dump_computer(const Computer& computer) {
   return detail::faithful_text<FrontEnd>(
       to_document(computer), limits::machine_file_bytes,
-      [](const Document& again) { static_cast<void>(computer_from_document(again)); });
+      [](const Document& again) { detail::require_same(again, to_document(computer_from_document(again))); });
 }
 
 }  // namespace jobmeta::inline v0_2

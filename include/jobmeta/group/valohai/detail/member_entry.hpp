@@ -15,6 +15,10 @@
 
 namespace jobmeta::inline v0_2::detail {
 
+constexpr bool can_be_address(std::string_view text) {
+  return !text.empty() && !is_blank(text.front()) && !is_blank(text.back());
+}
+
 /// One member of a group file, checked and left in its Document. That allocates nothing, so loading a large
 /// group does not pay for the members that nobody reads.
 class MemberEntry {
@@ -58,7 +62,7 @@ class MemberEntry {
 
   static std::string_view read_ip(Document::Node item) {
     const std::string_view ip = item.text();
-    if (ip.empty() || is_blank(ip.front()) || is_blank(ip.back())) item.fail_expected("an address");
+    if (!can_be_address(ip)) item.fail_expected("an address");
     return ip;
   }
 
