@@ -68,6 +68,61 @@ TEST_CASE("without ssh, the queue is asked once and in a clean environment, what
   }
 }
 
+/// A Slurm on this host, whose sbatch notes its parent, folder, descriptors and script.
+struct SlurmHere {
+  SlurmHere() {
+    folder.write("sbatch", R"bash(#!/bin/bash
+      echo "$PPID $(tr '\0' '\n' </proc/$$/environ | grep ^PWD=)" $(ls /proc/self/fd) >>"$0.calls"
+      cat /dev/stdin >"$0.script"
+      [ ! -e "$0.refusal" ] || exit 4
+      echo Submitted batch job $(wc -l <"$0.calls"))bash");
+    folder.write("squeue", "#!/bin/sh");
+    folder.write("sacct", "#!/bin/sh");
+  }
+
+  JobId submit() const { return jobmeta::submit(slurm, {{"launcher", "none"}}, {"date"}); }
+  std::string last_call() const { return split(read(folder / "sbatch.calls")).back(); }
+  bool was_direct() const { return last_call().starts_with(cat({::getpid(), " "})); }
+
+  WorkFolder folder;
+  Variable home{"HOME", folder.path()};
+  Variable path{"PATH", folder.path() + ":/usr/bin:/bin"};
+  Computer slurm{"slurm"};
+};
+
+TEST_CASE("the later jobs of a sweep need no shell, and are noted alike", "[jobs]") {
+  const SlurmHere site;
+  const detail::Descriptor open_file(::open("/dev/null", O_RDONLY));
+  const std::vector<JobId> jobs{site.submit(), site.submit()};
+  CHECK(site.was_direct() == detail::can_run_plain_child());
+  CHECK(site.last_call().ends_with(cat({" PWD=", site.folder.path(), " 0 1 2 3"})));
+  CHECK(run({"bash", site.folder / "sbatch.script"}).ok());
+  const std::vector<JobReport> reports = inspect(site.slurm, jobs);
+  CHECK(reports[0].state == JobState::unknown);
+  CHECK(reports[1].state == JobState::completed);
+  CHECK(reports[1].output == site.folder / "slurm-2.out");
+
+  site.submit();
+  site.folder.write("sbatch.refusal", "");
+  CHECK_FAILS(site.submit(), SchedulerError, "sbatch failed with status 4");
+  CHECK(split(read(site.folder / "sbatch.calls")).size() == 4);
+}
+
+TEST_CASE("a submission is not taken for the last if its folder or a variable differs", "[jobs]") {
+  const SlurmHere site;
+  site.submit();
+  {
+    const Variable other("SLURM_CONF", site.folder.write("other.conf", "ClusterName=other\n"));
+    site.submit();
+    CHECK_FALSE(site.was_direct());
+  }
+  site.submit();
+  const WorkFolder elsewhere;
+  site.submit();
+  CHECK_FALSE(site.was_direct());
+  CHECK_HAS(site.last_call(), "PWD=" + elsewhere.path());
+}
+
 TEST_CASE("a timer does not cut the pauses short", "[jobs]") {
   const FakeSite site(slurm_from_files);
   site.folder.write("queue", Queued{"7", "RUNNING"}.row());

@@ -37,7 +37,7 @@ inline void note_submission(Site& site, const Submission& submission, const Jour
     for (std::optional<std::string>* path : {&entry.plan.output, &entry.plan.error}) {
       if (*path && !(*path)->starts_with('/')) *path = cat({place.directory, "/", **path});
     }
-    site.journal.add(submission_line(entry, site.client->address(entry.id.id)));
+    site.journal.add_submission(place, submission_line(entry, site.client->address(entry.id.id)));
   } catch (const Error&) {
     return;
   }
@@ -63,9 +63,14 @@ inline JobId submit_script(const Computer& computer, std::string_view script) {
                               {"bash", "--norc", "-p", "-c", std::string(detail::pass_as_file), "jobmeta"});
   }
   const std::string token = detail::random_word();
-  site.shell.connect(invocation.name);
+  // A failure to connect should name the submitter.
+  if (!site.shell.can_be_spared() || !site.journal.is_kept()) site.shell.connect(invocation.name);
   const std::optional<detail::Journal::Place> place = site.journal.prepare();
-  if (place) client.check_directory(place->directory);
+  if (place) {
+    client.check_directory(place->directory);
+    invocation.set.push_back("PWD=" +
+                             place->directory);  // A program that changes folder leaves its own stale.
+  }
   const ClientTraits traits = client.traits();
   const bool needs_keeper = place && traits.keeps_exit_status;
   invocation.input =
@@ -73,7 +78,7 @@ inline JobId submit_script(const Computer& computer, std::string_view script) {
 
   ProgramResult result;
   try {
-    result = site.shell.run(invocation);
+    result = site.shell.submit(invocation);
   } catch (const detail::NoOutcome& error) {
     throw detail::doubtful_submission(error.what());
   }

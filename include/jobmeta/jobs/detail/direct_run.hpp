@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "jobmeta/core/detail/text.hpp"
@@ -61,18 +62,25 @@ inline std::vector<char*> environment_for(Invocation& invocation) {
   return variables;
 }
 
-/// Runs a program as our own child. Nothing if it cannot be started so, or if the host program took its exit
-/// status. Throws NoOutcome past a limit.
-inline std::optional<ProgramResult> run_directly(Invocation invocation, const RunLimits& limits) {
+/// What a program did as our own child.
+struct DirectRun {
+  ProgramResult result;
+  bool has_status = true;  // False if the host program took it first. It then reads as 0.
+};
+
+/// Nothing if the program cannot be started so. Throws NoOutcome past a limit.
+inline std::optional<DirectRun> run_directly(Invocation invocation, const RunLimits& limits) {
   using namespace std::chrono_literals;
-  if (invocation.command.empty() || !invocation.input.empty() || !can_run_plain_child()) return std::nullopt;
+  if (invocation.command.empty() || !can_run_plain_child()) return std::nullopt;
+  const Descriptor input(memory_file(invocation.input));
+  if (!input.is_open()) return std::nullopt;
   std::optional<Process> process;
   try {
-    process.emplace(invocation.command, Process::Group::own, environment_for(invocation).data());
+    process.emplace(invocation.command, Process::Group::own, environment_for(invocation).data(),
+                    input.number());
   } catch (const SchedulerError&) {
     return std::nullopt;
   }
-  process->finish_input();
 
   ProgramResult result{.program = invocation.name.empty() ? invocation.command[0] : invocation.name};
   std::string_view no_input;
@@ -91,9 +99,8 @@ inline std::optional<ProgramResult> run_directly(Invocation invocation, const Ru
     throw;
   }
   while (process->exchange(no_input, result.output, result.errors, limits.start)) limits.check(result);
-  if (!status) return std::nullopt;
-  result.status = *status;
-  return result;
+  result.status = status.value_or(0);
+  return DirectRun{std::move(result), status.has_value()};
 }
 
 }  // namespace jobmeta::inline v0_2::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fcntl.h>
+
 #include <chrono>
 #include <optional>
 #include <string>
@@ -7,17 +9,20 @@
 #include <utility>
 #include <vector>
 
+#include "jobmeta/core/detail/descriptor.hpp"
 #include "jobmeta/core/detail/text.hpp"
 #include "jobmeta/core/shell.hpp"
 #include "jobmeta/jobs/client.hpp"
 #include "jobmeta/jobs/detail/journal_entry.hpp"
+#include "jobmeta/jobs/detail/recent_place.hpp"
 #include "jobmeta/jobs/detail/shell.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 
-/// Comes before each of the journal's commands, and gets the journal's name and the site's code as arguments.
+/// Comes before each of the journal's commands, and gets the journal's folder and the site's code as
+/// arguments.
 inline constexpr std::string_view journal_code = R"bash(
-folder=~/.local/state/jobmeta/$1 site_code=$2
+folder=~/$1 site_code=$2
 umask 077
 shopt -s nullglob
 export LC_ALL=C
@@ -49,6 +54,7 @@ class Journal {
   /// Where and when a submission is made.
   struct Place {
     std::string inbox;
+    std::string log;
     std::string site;
     std::string directory;
     std::chrono::sys_seconds time;
@@ -69,22 +75,30 @@ class Journal {
   /// Nothing if there is no journal, or the home directory cannot be written.
   std::optional<Place> prepare() {
     if (!is_kept()) return std::nullopt;
+    std::optional<RecentPlace> recent;
+    if (shell_.can_be_spared()) recent.emplace(folder(), traits_.site_code);
+    if (std::optional<Place> place = recent ? if_fresh(place_in(recent->recall())) : std::nullopt)
+      return place;
     const ProgramResult result = run(R"bash(
 [ -d "$folder/inbox" ] || mkdir -p "$folder/inbox" || exit
 collect
 site
-[[ $folder$PWD != *$'\n'* ]] || exit
-printf '%s\n' "$now" "$folder/inbox" "$PWD"
+[[ $log$PWD != *$'\n'* ]] || exit
+printf '%s\n' "$now" "$folder/inbox" "$log" "$PWD"
 compgen -e || true
-
 )bash");
-    const auto lines = result.lines();
-    if (!result.ok() || lines.size() < 4 || !parse_epoch(lines[1])) return std::nullopt;
-    return Place{std::string(lines[2]),
-                 std::string(lines[0]),
-                 std::string(lines[3]),
-                 *parse_epoch(lines[1]),
-                 {lines.begin() + 4, lines.end()}};
+    if (!result.ok()) return std::nullopt;
+    if (recent) recent->keep(result.output);
+    return place_in(result.output);
+  }
+
+  /// add() for the line of a submission from `place`.
+  void add_submission(const Place& place, std::string_view line) {
+    if (shell_.can_be_spared()) {
+      const Descriptor log(::open(place.log.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+      if (log.is_open() && write_all(log.number(), line)) return;
+    }
+    add(line);
   }
 
   /// A journal that cannot be written only makes some later answers unknown, so that is no error.
@@ -118,10 +132,33 @@ grep -ahF -f - "${files[@]}" | cut -f 1 | grep -ahF -f - "${files[@]}"
   }
 
  private:
+  static std::optional<Place> place_in(std::string_view answer) {
+    const std::vector<std::string_view> lines = split(answer, "\r\n");
+    if (lines.size() < 5 || !parse_epoch(lines[1])) return std::nullopt;
+    return Place{.inbox = std::string(lines[2]),
+                 .log = std::string(lines[3]),
+                 .site = std::string(lines[0]),
+                 .directory = std::string(lines[4]),
+                 .time = *parse_epoch(lines[1]),
+                 .variables = {lines.begin() + 5, lines.end()}};
+  }
+
+  /// A place that was found in the last few seconds, with the present time.
+  static std::optional<Place> if_fresh(std::optional<Place> place) {
+    constexpr std::chrono::seconds longest(10);
+    const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+    if (!place || now < place->time || now - place->time > longest) return std::nullopt;
+    place->time = now;
+    return place;
+  }
+
+  /// Relative to the home folder.
+  std::string folder() const { return ".local/state/jobmeta/" + traits_.journal; }
+
   ProgramResult run(std::string_view code, std::string_view input = {}) {
-    return shell_.run_code(
-        "the journal of jobs",
-        cat({"set -- ", shell_command({traits_.journal, traits_.site_code}), journal_code, code}), input);
+    return shell_.run_code("the journal of jobs",
+                           cat({"set -- ", shell_command({folder(), traits_.site_code}), journal_code, code}),
+                           input);
   }
 
   Shell& shell_;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -97,20 +98,34 @@ inline bool can_run_plain_child() {
 #endif
 }
 
+/// A descriptor of a file in memory that holds `text`, as a plain child's input; negative if there is none to
+/// be had. Unlike a socket, it can also be opened as /dev/stdin.
+inline int memory_file([[maybe_unused]] std::string_view text) {
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 34
+  const Descriptor file(::memfd_create("input", MFD_CLOEXEC));
+  if (file.is_open() && write_all(file.number(), text) && ::lseek(file.number(), 0, SEEK_SET) == 0) {
+    return ::fcntl(file.number(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  }
+#endif
+  return -1;
+}
+
 /// A child that we talk to. It starts with no signal blocked or ignored.
 class Process {
  public:
   /// With a group of its own, kill() ends its children too, but it cannot read from the terminal.
   enum class Group { own, shared };
 
-  Process(Command command, Group group, char* const* environment = environ) : group_(group) {
+  /// With an `input` file, it reads that and not what we send.
+  Process(Command command, Group group, char* const* environment = environ, std::optional<int> input = {})
+      : group_(group) {
     std::vector<char*> arguments;
     for (std::string& word : command) arguments.push_back(word.data());
     arguments.push_back(nullptr);
 
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
-    ::posix_spawn_file_actions_adddup2(&actions, input_.theirs(), STDIN_FILENO);
+    ::posix_spawn_file_actions_adddup2(&actions, input.value_or(input_.theirs()), STDIN_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, output_.theirs(), STDOUT_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, errors_.theirs(), STDERR_FILENO);
 #if defined(__GLIBC__) && __GLIBC_MINOR__ >= 34
@@ -153,8 +168,6 @@ class Process {
   }
 
   void kill() { end(group_ == Group::own ? -id_ : id_); }
-
-  void finish_input() const { input_.finish(); }
 
   /// Whether it has ended. `status` is then as a shell gives it, unless the host program reaped it first.
   bool has_ended(std::optional<int>& status) {

@@ -88,16 +88,23 @@ class Shell {
     return result;
   }
 
-  /// The same for a program that only asks, and so may run twice. Starting bash takes a third as long as
-  /// squeue does, so this does without where it can.
+  /// Whether bash has yet to start, on this host. That takes a third as long as squeue or sbatch does, so
+  /// the next two do without it where they can.
+  bool can_be_spared() const { return !process_ && connection_.host.empty(); }
+
+  /// run() for a program that only asks, and so may run twice.
   ProgramResult ask(const Invocation& invocation) {
-    const bool needs_shell = process_ || !connection_.host.empty();
-    std::optional<ProgramResult> result =
-        needs_shell ? std::nullopt : run_directly(invocation, present_limits());
-    return result ? *std::move(result) : run(invocation);
+    std::optional<DirectRun> direct = try_directly(invocation);
+    return direct && direct->has_status ? std::move(direct->result) : run(invocation);
   }
 
-  /// The same for bash code, which runs in a subshell. Messages call it `name`.
+  /// run() for a submitter. If its status is lost, the id in its output tells whether it succeeded.
+  ProgramResult submit(const Invocation& invocation) {
+    std::optional<DirectRun> direct = try_directly(invocation);
+    return direct ? std::move(direct->result) : run(invocation);
+  }
+
+  /// run() for bash code, which runs in a subshell. Messages call it `name`.
   ProgramResult run_code(std::string_view name, std::string_view code, std::string_view input = {}) {
     connect(name);
     const std::string text = input.empty() ? cat({"(", code, "\n) </dev/null"})
@@ -133,6 +140,10 @@ done
   RunLimits present_limits() const {
     const Deadline now = std::chrono::steady_clock::now();
     return {now, std::min<Deadline>(deadline_, now + connection_.timeout)};
+  }
+
+  std::optional<DirectRun> try_directly(const Invocation& invocation) const {
+    return can_be_spared() ? run_directly(invocation, present_limits()) : std::nullopt;
   }
 
   ProgramResult converse(std::string_view name, std::string_view request) {

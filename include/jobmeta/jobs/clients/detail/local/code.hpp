@@ -1,5 +1,7 @@
 #pragma once
 
+#include "jobmeta/core/language.hpp"
+
 #include <string_view>
 
 // The programs of `local`, in bash. All but `submit_code` run after `common_code`.

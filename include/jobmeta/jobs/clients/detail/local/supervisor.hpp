@@ -1,5 +1,7 @@
 #pragma once
 
+#include "jobmeta/core/language.hpp"
+
 #include <string_view>
 
 // The supervisor of a local job, in bash. It runs these parts in order, with `common_code` after the first.
