@@ -98,18 +98,22 @@ class Computer {
   /// A built-in machine by its name: `Computer("slurm")`.
   template <detail::Text Name>
   explicit Computer(const Name& scheduler)
-      : Computer(ComputerOptions{.scheduler = std::string(TextView(scheduler))}) {}
+      : data_(detail::built_in_data(std::string(TextView(scheduler)))),
+        write_script_(&Computer::built_in_script) {}
 
-  Computer(const Computer& other) : data_(other.data_) {}
+  Computer(const Computer& other) : data_(other.data_), write_script_(other.write_script_) {}
   Computer& operator=(const Computer& other) { return *this = Computer(other); }
 
   /// `other` is left without resources, as if it were new.
   Computer(Computer&& other) noexcept
-      : data_(std::exchange(other.data_, {})), identity_(std::move(other.identity_)) {}
+      : data_(std::exchange(other.data_, {})),
+        identity_(std::move(other.identity_)),
+        write_script_(std::exchange(other.write_script_, &Computer::any_script)) {}
 
   Computer& operator=(Computer&& other) noexcept {
     data_ = std::exchange(other.data_, {});
     identity_ = std::exchange(other.identity_, {});
+    write_script_ = std::exchange(other.write_script_, &Computer::any_script);
     return *this;
   }
 
@@ -168,7 +172,7 @@ class Computer {
 
   /// The job script. `settings` hold for this call only. With a `command`, the script runs it on all tasks.
   [[nodiscard]] std::string script(const Settings& settings = {}, const Command& command = {}) const {
-    return with_writer(settings, [&](auto writer) { return writer.script(command); });
+    return (this->*write_script_)(settings, command);
   }
 
   /// The same with several steps, on a machine that has a Request.
@@ -256,6 +260,15 @@ class Computer {
     return data_.resources[data_.resources.index_of(name)];
   }
 
+  std::string any_script(const Settings& settings, const Command& command) const {
+    return with_writer(settings, [&](auto writer) { return writer.script(command); });
+  }
+
+  std::string built_in_script(const Settings& settings, const Command& command) const {
+    const detail::Call call(data_, settings, identity_);
+    return detail::BuiltInWriter(data_, call).script(command);
+  }
+
   detail::Call call_for_request(const Settings& settings) const {
     if (!data_.is_built_in()) {
       throw NoAnswerError(
@@ -290,6 +303,9 @@ class Computer {
   detail::ComputerData data_;
   detail::Owner identity_ =
       new_identity();  // Null only while a Computer that was moved from has no resources.
+
+  // Through this pointer, a program that names only built-in machines compiles none of the other writers.
+  decltype(&Computer::any_script) write_script_ = &Computer::any_script;
 };
 
 inline const detail::ComputerData& detail::data_of(const Computer& computer) { return computer.data_; }

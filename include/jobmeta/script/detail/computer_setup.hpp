@@ -63,6 +63,15 @@ inline void fill_in_from_dialect(ComputerData& data) {
   }
 }
 
+/// computer_data() for a built-in machine's name alone. It spares a program the code that reads templates.
+inline ComputerData built_in_data(const std::string& scheduler) {
+  const auto known = std::make_shared<const std::vector<Dialect>>(built_in_dialects());
+  ComputerData data{.options = {.scheduler = scheduler},
+                    .dialect = {known, &choose("scheduler", scheduler, *known)}};
+  fill_in_from_dialect(data);
+  return data;
+}
+
 /// `origin` names a template in messages.
 inline ComputerData computer_data(ComputerOptions options, const std::string& origin) {
   check_options(options);

@@ -12,16 +12,15 @@
 #include "jobmeta/script/detail/computer_data.hpp"
 #include "jobmeta/script/detail/extra_text.hpp"
 #include "jobmeta/script/dialects/detail/option_writer.hpp"
+#include "jobmeta/script/request/detail/layout.hpp"
 #include "jobmeta/script/request/detail/scopes.hpp"
 #include "jobmeta/script/request/detail/step_plan.hpp"
 #include "jobmeta/script/resources/detail/dropped_values.hpp"
-#include "jobmeta/script/writers/detail/request_script.hpp"
-#include "jobmeta/script/writers/detail/setup_reader.hpp"
-
-#include "jobmeta/script/request/detail/layout.hpp"
 #include "jobmeta/script/resources/detail/requirements.hpp"
 #include "jobmeta/script/shell/detail/shell_code.hpp"
 #include "jobmeta/script/writers/detail/request_reader.hpp"
+#include "jobmeta/script/writers/detail/request_script.hpp"
+#include "jobmeta/script/writers/detail/setup_reader.hpp"
 
 namespace jobmeta::inline v0_2::detail {
 

@@ -11,7 +11,6 @@
 
 #include "jobmeta/script/detail/computer_data.hpp"
 #include "jobmeta/script/detail/flag_directive.hpp"
-
 #include "jobmeta/script/request/detail/built_in_resources.hpp"
 #include "jobmeta/script/request/detail/layout.hpp"
 #include "jobmeta/script/request/request.hpp"
