@@ -1,5 +1,7 @@
 #pragma once
 
+#include "jobmeta/core/language.hpp"
+
 #include <yaml-cpp/yaml.h>
 #include <nlohmann/json.hpp>
 
@@ -58,7 +60,8 @@ void to_json(Tree& tree, const Group& group) {
 
 }  // namespace jobmeta::inline v0_2
 
-/// Through text, which keeps a node's aliases as aliases, within the limits on them.
+/// \cond
+// Through text, which keeps a node's aliases as aliases, within the limits on them.
 template <>
 struct YAML::convert<jobmeta::Group> {
   static Node encode(const jobmeta::Group& group) { return Load(jobmeta::dump_group<jobmeta::Yaml>(group)); }
@@ -68,3 +71,4 @@ struct YAML::convert<jobmeta::Group> {
     return true;
   }
 };
+/// \endcond

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "jobmeta/core/language.hpp"
+
 #include <yaml-cpp/emitter.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>

@@ -1,8 +1,6 @@
 #pragma once
 
-#if __cplusplus < 202002L
-#error "jobmeta needs C++20: compile with -std=c++20 or later"
-#endif
+#include "jobmeta/core/language.hpp"
 
 #include <concepts>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "jobmeta/core/language.hpp"
+
 #include <cstddef>
 
 /// Input past one of these limits is refused with an error that names it.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "jobmeta/core/language.hpp"
+
 #include <concepts>
 #include <cstddef>
 #include <cstdint>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "jobmeta/core/language.hpp"
+
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -57,9 +59,11 @@ struct Bounds {
 
 }  // namespace jobmeta::inline v0_2::dragon
 
+/// \cond
 template <class Tag>
 struct std::hash<jobmeta::dragon::Id<Tag>> {
   std::size_t operator()(jobmeta::dragon::Id<Tag> id) const { return std::hash<std::uint64_t>{}(id.value); }
 };
+/// \endcond
 
 #undef JOBMETA_HOST_DEVICE

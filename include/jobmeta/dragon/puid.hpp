@@ -1,5 +1,7 @@
 #pragma once
 
+#include "jobmeta/core/language.hpp"
+
 #include <cstdint>
 
 #include "jobmeta/dragon/detail/checked.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "jobmeta/core/language.hpp"
+
 #include <netdb.h>
 #include <sys/socket.h>
 #include <sys/stat.h>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "jobmeta/core/language.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cstddef>

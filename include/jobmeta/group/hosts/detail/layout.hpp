@@ -41,7 +41,7 @@ class Layout {
 
   /// `rank` must lie in the launch.
   RankPlace place(int rank) const {
-    if (!places_.empty()) return places_[static_cast<std::size_t>(rank)];
+    if (counts_.runs().empty() || !places_.empty()) return places_[static_cast<std::size_t>(rank)];
     return has_one_round() ? place_in_blocks(rank) : place_in_rounds(rank);
   }
 

@@ -53,13 +53,14 @@ inline void read_counts(Reading& reading) {
 /// `[TYPE:]COUNT`, or nothing if it is more than that.
 inline std::optional<std::int64_t> gpus_in(Reading& reading, ScriptOption& option, std::string_view text) {
   const std::size_t colon = text.rfind(':');
-  const std::optional<std::int64_t> count = parse_integer<std::int32_t>(text.substr(colon + 1));
+  const std::optional<std::int32_t> count = parse_integer<std::int32_t>(text.substr(colon + 1));
   if (contains(text, ',') || !count) {
     Reading::keep(option);
     return std::nullopt;
   }
-  if (colon != npos && count > 0) reading.set("gpu_type", text.substr(0, colon), option);
-  return count > 0 ? count : std::nullopt;
+  if (*count <= 0) return std::nullopt;
+  if (colon != npos) reading.set("gpu_type", text.substr(0, colon), option);
+  return *count;
 }
 
 inline void read_gpus(Reading& reading) {
