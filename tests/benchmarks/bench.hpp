@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,19 @@ std::string scratch_file(const std::string& name, std::string_view content);
 /// Runs a program with its output thrown away; throws if it fails.
 void run(const Command& command);
 
+/// What a program prints; throws if it fails.
+std::string output_of(const Command& command);
+
+/// A row of the table of peers. `peer` is empty if it is not installed.
+void compare(const std::string& name, const Work& ours, const std::string& peer_name, const Work& peer,
+             const char* target);
+
+/// The same row from two times in seconds.
+void print_comparison(const std::string& name, double ours, const std::string& peer_name,
+                      std::optional<double> peer, const char* target);
+
+std::string ratio_text(double ratio);
+
 /// A Valohai file of `members` in shuffled order, about 330 bytes each.
 std::string group_json(std::size_t members);
 
@@ -41,10 +55,15 @@ std::string group_json(std::size_t members);
 std::size_t allocations();
 
 void compare_with_peers();
+void compare_with_python();
+void compare_compiling();
+void print_counts();
+void print_instructions();
 void measure_scaling();
 void compare_with_slurm();
 
-/// Loads a group and prints this process's peak memory in bytes.
-void print_peak_memory(std::string_view front_end, const std::string& path);
+/// Loads a group with `Json` or `Simdjson`, or has the command report it, and prints the peak memory in
+/// bytes.
+void print_peak_memory(std::string_view way, const std::string& path);
 
 }  // namespace bench

@@ -1,5 +1,5 @@
 // Job control beside Slurm's own programs, on the test cluster.
-#include <cmath>
+
 #include <cstdlib>
 #include <iostream>
 
@@ -12,11 +12,9 @@ namespace {
 
 using jobmeta::detail::cat;
 
-void print_comparison(const std::string& work, double ours, const std::string& peer, double theirs,
-                      const std::string& target) {
-  const long hundredths = std::lround(100 * ours / theirs);
-  print_row({work, time_text(ours), peer, time_text(theirs),
-             cat({hundredths / 100, ".", hundredths / 10 % 10, hundredths % 10}), target});
+void print_slowdown(const std::string& work, double ours, const std::string& peer, double theirs,
+                    const std::string& target) {
+  print_row({work, time_text(ours), peer, time_text(theirs), ratio_text(ours / theirs), target});
 }
 
 void compare_queries(const jobmeta::Computer& slurm, const std::vector<jobmeta::JobId>& jobs) {
@@ -39,10 +37,10 @@ void compare_queries(const jobmeta::Computer& slurm, const std::vector<jobmeta::
                  run({"squeue", "--jobs=" + ids});
                }});
   const std::string count = cat({", ", jobs.size(), " jobs"});
-  print_comparison("`inspect()`" + count, times[1], "`squeue`", times[0], "1.5");
-  print_comparison("`jobmeta status`" + count, times[2], "`squeue`", times[0], "1.5");
-  print_comparison("`jobmeta status --json`" + count, times[3], "`squeue`", times[0], "1.5");
-  print_comparison("`inspect()`" + count, times[1], "`squeue --jobs=...`", times[4], "");
+  print_slowdown("`inspect()`" + count, times[1], "`squeue`", times[0], "1.5");
+  print_slowdown("`jobmeta status`" + count, times[2], "`squeue`", times[0], "1.5");
+  print_slowdown("`jobmeta status --json`" + count, times[3], "`squeue`", times[0], "1.5");
+  print_slowdown("`inspect()`" + count, times[1], "`squeue --jobs=...`", times[4], "");
 }
 
 void compare_submissions(const jobmeta::Computer& slurm) {
@@ -55,7 +53,7 @@ void compare_submissions(const jobmeta::Computer& slurm) {
     for (int i = 0; i < count; ++i) run({"sbatch", "--hold", file});
   };
   const std::vector<double> times = medians({ours, theirs});
-  print_comparison(cat({"`submit()`, ", count, " times"}), times[0], "`sbatch`", times[1], "");
+  print_slowdown(cat({"`submit()`, ", count, " times"}), times[0], "`sbatch`", times[1], "1.15");
 }
 
 }  // namespace

@@ -15,7 +15,7 @@
 #include <random>
 #include <sstream>
 
-#include <jobmeta/core/error.hpp>
+#include <jobmeta/jobs/detail/shell.hpp>
 
 #include "bench.hpp"
 
@@ -50,7 +50,7 @@ std::vector<double> medians(const std::vector<Work>& works) {
     slowest = std::max(slowest, once);
   }
   std::vector<std::vector<double>> samples(works.size());
-  for (int round = 0; round < (slowest > 0.2 ? 5 : 21); ++round) {
+  for (int round = 0; round < (slowest > 2 ? 3 : slowest > 0.2 ? 5 : 21); ++round) {
     for (std::size_t i = 0; i < works.size(); ++i) samples[i].push_back(seconds_of(works[i], repeats[i]));
   }
   std::vector<double> middles;
@@ -78,6 +78,27 @@ std::string time_text(double seconds) {
 void print_row(const std::vector<std::string>& cells) {
   std::cout << "| " << jobmeta::detail::join(cells, " | ") << " |" << std::endl;
 }
+
+std::string ratio_text(double ratio) {
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(2) << ratio;
+  return text.str();
+}
+
+void print_comparison(const std::string& name, double ours, const std::string& peer_name,
+                      std::optional<double> peer, const char* target) {
+  if (!peer) return print_row({name, time_text(ours), peer_name + " is not installed", "-", "-", target});
+  print_row({name, time_text(ours), peer_name, time_text(*peer), ratio_text(*peer / ours), target});
+}
+
+void compare(const std::string& name, const Work& ours, const std::string& peer_name, const Work& peer,
+             const char* target) {
+  if (!wanted(name)) return;
+  const std::vector<double> times = peer ? medians({ours, peer}) : medians({ours});
+  print_comparison(name, times[0], peer_name, peer ? std::optional(times[1]) : std::nullopt, target);
+}
+
+std::string output_of(const Command& command) { return jobmeta::detail::Shell({}).run({command}).checked(); }
 
 std::string scratch_file(const std::string& name, std::string_view content) {
   std::ofstream(scratch_folder() / name, std::ios::binary) << content;
@@ -134,7 +155,12 @@ int main(int argc, char** argv) {
     if (bench::filter == "--cluster") {
       bench::compare_with_slurm();
     } else {
+      std::cout
+          << "| Work | jobmeta | Peer | Its time | Times faster | Target |\n|---|---|---|---|---|---|\n";
       bench::compare_with_peers();
+      bench::compare_with_python();
+      bench::compare_compiling();
+      bench::print_counts();
       bench::measure_scaling();
     }
   } catch (const std::exception& error) {

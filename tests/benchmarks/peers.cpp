@@ -1,6 +1,7 @@
-// jobmeta beside its peers, on the same work in the same run.
+// The library beside its peers in C and C++, on the same work in the same run.
+#include <sys/resource.h>
+
 #include <algorithm>
-#include <cmath>
 #include <iostream>
 #include <map>
 
@@ -20,20 +21,6 @@ namespace {
 
 using namespace jobmeta;
 using detail::cat;
-
-std::string ratio_text(double ratio) { return detail::float_text(std::round(ratio * 100) / 100); }
-
-void compare(const std::string& name, const Work& ours, const std::string& peer_name, const Work& peer,
-             const char* target) {
-  if (!wanted(name)) return;
-  if (!peer) {
-    return print_row(
-        {name, time_text(medians({ours})[0]), peer_name + " is not installed", "-", "-", target});
-  }
-  const std::vector<double> times = medians({ours, peer});
-  print_row(
-      {name, time_text(times[0]), peer_name, time_text(times[1]), ratio_text(times[1] / times[0]), target});
-}
 
 [[maybe_unused]] void expect_same(const std::string& ours, const std::string& peers) {
   if (ours != peers) throw Error(cat({"the peer's result differs:\n", ours, "\n", peers}));
@@ -170,71 +157,24 @@ Work discovery(int nodes, int per_node) {
   return [step] { keep(discover(step).master()); };
 }
 
-void compare_start_up() {
+void compare_discovery() {
   compare("`discover()` and `master()`, 1048576 ranks", discovery(8192, 128), "the same, 4 ranks",
           discovery(2, 2), "0.5");
-  const std::string file = scratch_file("three.json", group_json(3));
-  compare(
-      "`jobmeta env --file`, whole process",
-      [&] {
-        run({JOBMETA_PROGRAM_DIR "/jobmeta", "env", "--file", file});
-      },
-      "`python3 -c 'import json'`",
-      [] {
-        run({"/usr/bin/python3", "-c", "import json"});
-      },
-      "10");
 }
 
-Command compiler(const std::string& name, const std::string& source) {
-  return {JOBMETA_COMPILER,
-          "-std=c++20",
-          "-I",
-          JOBMETA_SOURCE_DIR "/include",
-          "-S",
-          "-o",
-          "-",
-          scratch_file(name + ".cpp", source)};
-}
-
-void compare_compiling() {
-  const Command peer = compiler("peer", "#include <nlohmann/json.hpp>\n");
-  for (const std::string part : {"dragon", "group", "script"}) {
-    const Command ours = compiler(part, cat({"#include <jobmeta/", part, ".hpp>\n"}));
-    compare(
-        cat({"Compile `", part, ".hpp`"}), [&] { run(ours); }, "`nlohmann/json.hpp`", [&] { run(peer); },
-        "None");
-  }
-}
-
-// The instructions up to the first return.
-std::string fast_path(const std::string& body) {
-  Command command = compiler(
-      "ids", "#include <jobmeta/dragon.hpp>\nextern \"C\" auto id(unsigned long i) { return " + body + "; }");
-  command.insert(command.end(), {"-O2", "-fno-asynchronous-unwind-tables", "-fcf-protection=none"});
-  const std::string assembly = detail::Shell({}).run({command}).checked();
-  std::string names;
-  for (const std::string_view line :
-       detail::split(std::string_view(assembly).substr(assembly.find("\nid:")), "\n")) {
-    if (line.starts_with('\t') && !line.starts_with("\t.")) {
-      detail::append_item(names, " ", detail::split(line)[0]);
-    }
-    if (line.starts_with("\tret")) break;
-  }
-  return names;
-}
+}  // namespace
 
 void print_counts() {
   if (!wanted("counts")) return;
   std::cout << "\n| Count | Value |\n|---|---|\n";
   const std::string text = group_json(100000);
   const std::string file = scratch_file("large.json", text);
-  for (const char* front_end : {"Json", "Simdjson"}) {
-    const auto child =
-        detail::Shell({}).run({{JOBMETA_PROGRAM_DIR "/jobmeta_bench", "peak", front_end, file}});
-    print_row({cat({"Peak memory of the process over the file's ", text.size() / 1000000, " MB, `load_group<",
-                    front_end, ">`"}),
-               ratio_text(std::stod(child.checked()) / static_cast<double>(text.size()))});
+  for (const auto& [way, name] :
+       {std::pair("Json", "load_group<Json>"), std::pair("Simdjson", "load_group<Simdjson>"),
+        std::pair("report", "jobmeta group --json")}) {
+    const std::string bytes = output_of({JOBMETA_PROGRAM_DIR "/jobmeta_bench", "peak", way, file});
+    print_row({cat({"Peak memory of `", name, "` over the file's ", text.size() / 1000000, " MB"}),
+               ratio_text(std::stod(bytes) / static_cast<double>(text.size()))});
   }
   for (const auto& [nodes, per_node] : {std::pair(2, 2), std::pair(8192, 128)}) {
     const Work work = discovery(nodes, per_node);
@@ -244,27 +184,25 @@ void print_counts() {
     print_row(
         {cat({"Allocations of `discover()` and `master()`, ", nodes * per_node, " ranks"}), cat({made})});
   }
-  print_row({"Instructions for a constant node's CUID",
-             fast_path("jobmeta::dragon::localservices_cuid_from_index(3).value")});
-  print_row({"The same for a node known at run time",
-             fast_path("jobmeta::dragon::localservices_cuid_from_index(i).value")});
-  print_row({"The same by hand, unchecked", fast_path("(1UL << 62) + i")});
+  print_instructions();
 }
 
-}  // namespace
-
 void compare_with_peers() {
-  std::cout << "| Work | jobmeta | Peer | Its time | Times faster | Target |\n|---|---|---|---|---|---|\n";
   compare_loading();
   compare_scripts();
   compare_hostlists();
-  compare_start_up();
-  compare_compiling();
-  print_counts();
+  compare_discovery();
 }
 
-void print_peak_memory(std::string_view front_end, const std::string& path) {
-  keep(front_end == "Json" ? load_group<Json>(path) : load_group<Simdjson>(path));
+void print_peak_memory(std::string_view way, const std::string& path) {
+  if (way == "report") {
+    run({JOBMETA_PROGRAM_DIR "/jobmeta", "group", "--json", "--file", path});
+    rusage child{};
+    getrusage(RUSAGE_CHILDREN, &child);
+    std::cout << child.ru_maxrss * 1024;
+    return;
+  }
+  keep(way == "Json" ? load_group<Json>(path) : load_group<Simdjson>(path));
   const std::string status = detail::read_file("/proc/self/status", limits::mebibyte);
   std::cout << std::stol(status.substr(status.find("VmHWM:") + 6)) * 1024;
 }
