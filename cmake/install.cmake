@@ -11,9 +11,14 @@ install(FILES cmake/jobmetaConfig.cmake cmake/link_dependencies.cmake ${PROJECT_
         DESTINATION ${jobmeta_package_dir})
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/jobmeta)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/jobmeta)
-if(TARGET jobmeta_cli)
-  install(TARGETS jobmeta_cli)
-endif()
+
+# The files for pkg-config name the headers relative to themselves, so that the prefix can be moved.
+set(jobmeta_pc_dir ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+file(RELATIVE_PATH jobmeta_pc_include ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+foreach(name jobmeta jobmeta-core)
+  configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${jobmeta_pc_dir})
+endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

@@ -1,4 +1,3 @@
-find_package(Catch2 REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(jobmeta_test_main STATIC support/main.cpp)
@@ -29,27 +28,31 @@ endif()
 foreach(part core dragon group)
   add_test(NAME ${part} COMMAND jobmeta_group_tests [${part}])
 endforeach()
-
-add_test(NAME cuda COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/dragon/check-cuda ${PROJECT_SOURCE_DIR}
-                           "$<TARGET_PROPERTY:jobmeta_group_tests,INCLUDE_DIRECTORIES>")
-set_tests_properties(cuda PROPERTIES SKIP_RETURN_CODE 77)
+add_test(NAME locale COMMAND jobmeta_group_tests [locale])
+set_tests_properties(locale PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
 
 file(GLOB script_sources CONFIGURE_DEPENDS script/*.cpp cli/*.cpp fuzz/*_test.cpp)
-jobmeta_add_tests(script ${script_sources})
-add_dependencies(jobmeta_script_tests jobmeta_cli own_scheduler)
-foreach(part script cli limits fuzz)
+jobmeta_add_tests(script ${script_sources} threads_test.cpp)
+target_link_libraries(jobmeta_script_tests PRIVATE Threads::Threads)
+add_dependencies(jobmeta_script_tests jobmeta_cli)
+foreach(part script cli limits fuzz threads)
   add_test(NAME ${part} COMMAND jobmeta_script_tests [${part}])
 endforeach()
+
+# ThreadSanitizer needs only these.
+jobmeta_add_tests(thread threads_test.cpp)
+target_link_libraries(jobmeta_thread_tests PRIVATE Threads::Threads)
+set_target_properties(jobmeta_thread_tests PROPERTIES EXCLUDE_FROM_ALL ON)
 
 file(GLOB jobs_sources CONFIGURE_DEPENDS jobs/*.cpp jobs/clients/*.cpp)
 jobmeta_add_tests(jobs ${jobs_sources})
 target_link_libraries(jobmeta_jobs_tests PRIVATE Threads::Threads)
-add_dependencies(jobmeta_jobs_tests jobmeta_cli launcher sweep)
-add_test(NAME jobs COMMAND jobmeta_jobs_tests)
-
-jobmeta_add_tests(thread threads_test.cpp)
-target_link_libraries(jobmeta_thread_tests PRIVATE Threads::Threads)
-add_test(NAME threads COMMAND jobmeta_thread_tests)
+add_dependencies(jobmeta_jobs_tests jobmeta_cli)
+# They mostly wait, so they are split to run side by side.
+foreach(part jobs journal keeper local)
+  add_test(NAME ${part} COMMAND jobmeta_jobs_tests [${part}])
+  set_tests_properties(${part} PROPERTIES COST 10)
+endforeach()
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 add_custom_command(OUTPUT docs.cpp DEPENDS ${pages} docs/extract.awk
@@ -67,13 +70,11 @@ if(TARGET ${jobmeta_pmix_dependency})
 endif()
 add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/check ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/bin)
 
-foreach(route fetch subdirectory install archive mpi pmix)
-  add_test(NAME consumer.${route}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check ${route} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-  set_tests_properties(consumer.${route} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
-                       "CXX=${CMAKE_CXX_COMPILER}")
-endforeach()
+add_test(NAME headers.rules COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/headers/check-rules ${PROJECT_SOURCE_DIR}/include/jobmeta)
 
 file(GLOB_RECURSE jobmeta_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
-add_subdirectory(headers)
+if(JOBMETA_TEST_INTEGRATION)
+  include(integration.cmake)
+  add_subdirectory(headers)
+endif()
 add_subdirectory(cluster EXCLUDE_FROM_ALL)

@@ -1,15 +1,16 @@
-find_package(CLI11 2 REQUIRED)
-
-set(group_sources group_commands.cpp find_group.cpp load_pmix.cpp pmix_parting.cpp pmi_relay.cpp)
-jobmeta_add_program(jobmeta_cli SOURCES main.cpp output.cpp ${group_sources} script_commands.cpp job_commands.cpp
+set(group_sources group_commands.cpp find_group.cpp load_file.cpp load_pmix.cpp pmix_parting.cpp pmi_relay.cpp)
+set(machine_sources script_commands.cpp job_commands.cpp)
+jobmeta_add_program(jobmeta_cli SOURCES ${machine_sources} ${group_sources} main.cpp output.cpp
                     LINK jobmeta::jobmeta CLI11::CLI11 ${CMAKE_DL_LIBS})
 set_target_properties(jobmeta_cli PROPERTIES OUTPUT_NAME jobmeta)
-# The sources about groups use the same code, which is then optimised only once.
+# The sources of each subject use the same code, which is then optimised only once.
 set_source_files_properties(${group_sources} PROPERTIES UNITY_GROUP group)
+set_source_files_properties(${machine_sources} PROPERTIES UNITY_GROUP machine)
 set_target_properties(jobmeta_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 if(NOT CMAKE_BUILD_TYPE STREQUAL None)
   set_target_properties(jobmeta_cli PROPERTIES UNITY_BUILD_MODE GROUP)
 endif()
+target_compile_options(jobmeta_cli PRIVATE $<$<CONFIG:Release>:-O2>)  # -O3 only makes the build longer.
 target_compile_definitions(jobmeta_cli PRIVATE JOBMETA_CLI_VERSION="${PROJECT_VERSION}")
 
 # The command loads libpmix when a launcher needs it, so it takes only the headers.
@@ -22,17 +23,42 @@ else()
   message(NOTICE "jobmeta: PMIx's headers were not found, so the command cannot ask Open MPI's mpirun for the hosts")
 endif()
 
+# The same goes for simdjson, which is used through a module. Its path is relative to the parent of bin/.
+set(module_folder lib/jobmeta)
+target_compile_definitions(jobmeta_cli PRIVATE JOBMETA_CLI_SIMDJSON_MODULE="${module_folder}/simdjson.so")
+if(TARGET ${jobmeta_simdjson_dependency})
+  add_library(jobmeta_cli_simdjson MODULE simdjson_module.cpp)
+  target_link_libraries(jobmeta_cli_simdjson PRIVATE jobmeta::simdjson)
+  jobmeta_set_flags(jobmeta_cli_simdjson)
+  set_target_properties(jobmeta_cli_simdjson PROPERTIES OUTPUT_NAME simdjson PREFIX "" INSTALL_RPATH_USE_LINK_PATH ON
+                        CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${module_folder})
+  add_dependencies(jobmeta_cli jobmeta_cli_simdjson)
+endif()
+
 # Loading shared libraries takes longer than most commands do, and compute nodes may lack them. So a release
 # takes in the static ones where the system has them.
-get_target_property(yaml_is_imported ${jobmeta_yaml_dependency} IMPORTED)
-if(CMAKE_BUILD_TYPE STREQUAL Release AND yaml_is_imported)
+if(CMAKE_BUILD_TYPE STREQUAL Release)
   include(CheckLinkerFlag)
   check_linker_flag(CXX "-static-libstdc++;-static-libgcc;-Wl,--as-needed" JOBMETA_LINKS_STATIC_RUNTIME)
-  get_target_property(yaml_library ${jobmeta_yaml_dependency} LOCATION)
-  cmake_path(REPLACE_FILENAME yaml_library libyaml-cpp.a)
-  if(JOBMETA_LINKS_STATIC_RUNTIME AND EXISTS ${yaml_library})
+  get_target_property(yaml_is_imported ${jobmeta_yaml_dependency} IMPORTED)
+  set(yaml_library "")
+  if(yaml_is_imported)
+    get_target_property(yaml_library ${jobmeta_yaml_dependency} LOCATION)
+    cmake_path(REPLACE_FILENAME yaml_library libyaml-cpp.a)
+  endif()
+  if(JOBMETA_LINKS_STATIC_RUNTIME AND (NOT yaml_is_imported OR EXISTS "${yaml_library}"))
     target_link_options(jobmeta_cli PRIVATE -static-libstdc++ -static-libgcc -Wl,--as-needed)
     get_target_property(libraries jobmeta_cli LINK_LIBRARIES)
-    set_target_properties(jobmeta_cli PROPERTIES LINK_LIBRARIES "${yaml_library};${libraries}")
+    list(PREPEND libraries ${yaml_library})
+    set_target_properties(jobmeta_cli PROPERTIES LINK_LIBRARIES "${libraries}")
+  endif()
+endif()
+
+if(JOBMETA_INSTALL)
+  include(GNUInstallDirs)
+  set_target_properties(jobmeta_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS jobmeta_cli)
+  if(TARGET jobmeta_cli_simdjson)
+    install(TARGETS jobmeta_cli_simdjson DESTINATION ${CMAKE_INSTALL_BINDIR}/../${module_folder})
   endif()
 endif()

@@ -13,6 +13,7 @@
 #include <jobmeta/discover.hpp>
 
 #include "ask.hpp"
+#include "load_file.hpp"
 #include "number.hpp"
 
 namespace cli {
@@ -107,7 +108,7 @@ void set_variables(const std::vector<jobmeta::Variable>& variables) {
 
 FoundGroup find_group(const Arguments& arguments, Afterwards afterwards, const Need& need) {
   const std::chrono::milliseconds time_limit = time_limit_of(arguments);
-  if (arguments.file) return {jobmeta::with_overrides(jobmeta::load_group(*arguments.file))};
+  if (arguments.file) return {jobmeta::with_overrides(load_group_file(*arguments.file))};
   if (!arguments.ask && afterwards != Afterwards::exec) return {jobmeta::discover()};
 
   const jobmeta::Group known = discover_or_tell_others(time_limit);

@@ -33,13 +33,8 @@ void tell_notes(const jobmeta::Group& group) {
   for (const std::string& note : group.notes()) tell("note: " + note);
 }
 
-/// A report is also a group file, so it loses its indentation if that would make it too large to load.
 void print_report(const jobmeta::Group& group) {
-  const jobmeta::Document report = jobmeta::group_report(group);
-  std::string text = jobmeta::Json::write(report);
-  if (text.size() > jobmeta::limits::group_file_bytes) text = jobmeta::Json::write_compact(report);
-  print(text);
-  if (text.size() > jobmeta::limits::group_file_bytes)
+  if (jobmeta::write_group_report<jobmeta::Json>(group, print) > jobmeta::limits::group_file_bytes)
     tell("note: this is too large to load as a group file");
 }
 
@@ -76,17 +71,18 @@ jobmeta::Group group_to_show(const Arguments& arguments, const Need& need = {}) 
   return group;
 }
 
-jobmeta::Hostlist hosts_in(const std::vector<std::string>& words) {
-  std::string list;
-  for (const std::string& word : words) list += (list.empty() ? "" : ",") + word;
-  return jobmeta::Hostlist(list);
-}
-
 jobmeta::Hostlist hosts_in_standard_input() {
   jobmeta::Hostlist hosts = jobmeta::Hostlist::read(std::cin, "standard input");
   // std::cin reads through stdin, and takes a failure for the end of the input.
   if (std::ferror(stdin) != 0) throw jobmeta::InputError("standard input: cannot read");
   return hosts;
+}
+
+jobmeta::Hostlist hosts_in(const std::vector<std::string>& words) {
+  if (words == std::vector<std::string>{"-"}) return hosts_in_standard_input();
+  std::string list;
+  for (const std::string& word : words) list += (list.empty() ? "" : ",") + word;
+  return jobmeta::Hostlist(list);
 }
 
 std::string describe_id(const std::string& kind, std::uint64_t value) {
@@ -153,10 +149,7 @@ void expand_hostlist(const Arguments& arguments) {
   print(lines);
 }
 
-void compress_hostlist(const Arguments& arguments) {
-  const bool reads_input = arguments.hosts == std::vector<std::string>{"-"};
-  print((reads_input ? hosts_in_standard_input() : hosts_in(arguments.hosts)).text() + '\n');
-}
+void compress_hostlist(const Arguments& arguments) { print(hosts_in(arguments.hosts).text() + '\n'); }
 
 void show_ids(const Arguments& arguments) {
   if (!arguments.describe.empty()) {

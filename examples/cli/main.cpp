@@ -148,9 +148,10 @@ class CommandLine {
   void add_hostlist_commands() {
     CLI::App& hostlist = *app_.add_subcommand("hostlist", "Expand or compress a list such as node[01-04]")
                               ->require_subcommand(1);
-    CLI::App& expand = add(hostlist, "expand", cli::expand_hostlist,
-                           "Print the hosts of a LIST in Slurm's syntax, one a line",
-                           "jobmeta hostlist expand 'node[01-04],login'");
+    CLI::App& expand =
+        add(hostlist, "expand", cli::expand_hostlist,
+            "Print the hosts of a LIST in Slurm's syntax, one a line; - reads it from standard input",
+            "jobmeta hostlist expand 'node[01-04],login'");
     CLI::App& compress = add(hostlist, "compress", cli::compress_hostlist,
                              "Print HOST... as one list, in order; - reads them from standard input",
                              "jobmeta hostlist compress node01 node02 node03");
@@ -164,7 +165,8 @@ class CommandLine {
           throw CLI::RequiredError("A host or list");
         }
         for (const std::string& word : arguments_.hosts) {
-          if (word.starts_with('-') && word != "-") throw CLI::ExtrasError({word});
+          if (word.starts_with('-') && (word != "-" || arguments_.hosts.size() > 1))
+            throw CLI::ExtrasError({word});
         }
       });
     }

@@ -70,7 +70,8 @@ void check_script(const Arguments& arguments) {
       arguments.machine.empty() ? jobmeta::check_script(text, arguments.script)
                                 : jobmeta::check_script(text, machine_of(arguments), arguments.script);
   print(findings_text(findings, arguments.script));
-  if (!findings.empty()) throw jobmeta::Error(std::to_string(findings.size()) + " finding(s)");
+  if (findings.empty()) return;
+  throw jobmeta::Error(findings.size() == 1 ? "1 finding" : std::to_string(findings.size()) + " findings");
 }
 
 void port_script(const Arguments& arguments) {

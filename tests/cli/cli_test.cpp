@@ -39,6 +39,30 @@ TEST_CASE("the group commands print what the library knows", "[cli]") {
   CHECK(cli("SLURM_NODELIST=a,b PMI_RANK=0 jobmeta hosts --allocation").output == "a\nb\n");
 }
 
+TEST_CASE("a large file gives the same answers and messages, with simdjson or without", "[cli]") {
+  Strings ids;
+  for (int id = 0; id < 4000; ++id) ids.push_back(cat({id}));
+  const Folder folder;
+  const std::string text = group_text(ids);
+  folder.write("large.json", text);
+  CHECK(bash(folder, "jobmeta group --json --file large.json").checked() ==
+        Json::write(group_report(json_group(text))));
+
+  const bool has_module = std::filesystem::exists(JOBMETA_PROGRAM_DIR "/../lib/jobmeta/simdjson.so");
+  CHECK(
+      bash(folder, "LD_DEBUG=symbols jobmeta env --file large.json 2>&1 | grep -c load_with_simdjson").ok() ==
+      has_module);
+
+  const std::string cut = folder.write("cut.json", text.substr(0, text.size() - 9));
+  CHECK(bash(folder, "jobmeta env --file " + cut).errors ==
+        cat({"jobmeta: ", message_of<InputError>([&] { return load_group(cut); }), "\n"}));
+}
+
+TEST_CASE("a host list can come from standard input", "[cli]") {
+  CHECK(cli("echo 'n[1-2]' | jobmeta hostlist expand -").checked() == "n1\nn2\n");
+  check_refused("jobmeta hostlist compress n1 -", 2, "not expected: -");
+}
+
 TEST_CASE("exec becomes its command, with the settings", "[cli]") {
   CHECK(cli("jobmeta exec --file distributed.json --for torch --port 99 -- printenv RANK MASTER_ADDR "
             "MASTER_PORT")

@@ -27,7 +27,11 @@ class GermanLocale {
   Folder folder_;
 };
 
-TEMPLATE_LIST_TEST_CASE("a decimal-comma locale changes nothing", "[core]", FrontEnds) {
+TEMPLATE_LIST_TEST_CASE("a decimal-comma locale changes nothing", "[locale]", FrontEnds) {
+  if (!std::filesystem::exists("/usr/share/i18n/locales/de_DE")) {
+    WARN("skipped: the sources of locales are not installed");
+    return;
+  }
   const auto results = [] {
     Computer computer = parse_computer<TestType>(
         R"({"pragma": "#X", "resources": {"a": {"flag": "a", "default": 1234.50},

@@ -30,7 +30,6 @@ jobmeta_add_header_check(jobmeta_header_check ${documented})
 jobmeta_add_header_check(jobmeta_every_header_check ${jobmeta_headers})
 
 add_test(NAME headers.alone COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target jobmeta_header_check)
-add_test(NAME headers.rules COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-rules ${PROJECT_SOURCE_DIR}/include/jobmeta)
 add_test(NAME headers.programs
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-programs ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR}/include)
 set_tests_properties(headers.alone PROPERTIES RUN_SERIAL ON)

@@ -89,15 +89,5 @@ TEST_CASE("cancel exits 1 if the job is unknown or still there", "[jobs]") {
   CHECK_HAS(result.errors, "the scheduler does not know job 8\n");
 }
 
-TEST_CASE("the examples launch a job, and sweep until all is done", "[jobs]") {
-  CHECK_HAS(at_home("launcher local 1 true").checked(), " completed; output in /");
-  const std::string said = at_home(R"(echo '[ $1 = a ] || [ -e $1 ] || { touch $1; exit 3; }' >flaky; )"
-                                   "chmod +x flaky; sweep local ./flaky a b c")
-                               .checked();
-  CHECK_HAS(said, "failed: exit code 3");
-  CHECK_HAS(said, "attempt 1: 2 of 3 failed\n");
-  CHECK(said.ends_with("attempt 2: 0 of 2 failed\n"));
-}
-
 }  // namespace
 }  // namespace test

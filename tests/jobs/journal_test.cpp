@@ -27,7 +27,7 @@ struct ForgetfulSite : FakeSite {
   JobId job;
 };
 
-TEST_CASE("a script does the same with its keeper, and its outcome is known", "[jobs]") {
+TEST_CASE("a script does the same with its keeper, and its outcome is known", "[keeper]") {
   for (const char* shebang :
        {"#!/bin/bash\n", "#!/bin/sh -e\n", "#!/usr/bin/env bash\n", "#!/bin/bash -eu\n"}) {
     for (const char* body :
@@ -51,7 +51,7 @@ TEST_CASE("a script does the same with its keeper, and its outcome is known", "[
   }
 }
 
-TEST_CASE("a signal reaches the script once, whether it was sent to the job's shell or to all", "[jobs]") {
+TEST_CASE("a signal reaches the script once, whether it was sent to the job's shell or to all", "[journal]") {
   for (const char* name : {"USR1", "INT", "TERM", "34"}) {
     for (const char* target : {"$!", "-$!"}) {
       CAPTURE(name, target);
@@ -65,7 +65,7 @@ TEST_CASE("a signal reaches the script once, whether it was sent to the job's sh
   }
 }
 
-TEST_CASE("a job that is stopped says why", "[jobs]") {
+TEST_CASE("a job that is stopped says why", "[journal]") {
   const ForgetfulSite site("#!/bin/bash\ntouch ready; sleep 60");
   SECTION("by someone else") {
     CHECK(site.interrupt("kill -- -$!").status == 143);
@@ -85,7 +85,7 @@ TEST_CASE("a job that is stopped says why", "[jobs]") {
   }
 }
 
-TEST_CASE("a job is not completed if its script hears of a stop before its keeper does", "[jobs]") {
+TEST_CASE("a job is not completed if its script hears of a stop before its keeper does", "[journal]") {
   // The script's last act is to start the signal that reaches the others only after it has gone.
   const ForgetfulSite site(
       "#!/bin/bash\n(while kill -0 $$; do sleep 0.01; done; kill 0) 2>/dev/null &\nexit 0");
@@ -94,7 +94,7 @@ TEST_CASE("a job is not completed if its script hears of a stop before its keepe
             "is unknown: its script exited with 0, but all its processes got SIGTERM");
 }
 
-TEST_CASE("a job that succeeds as it is cancelled counts as its scheduler says, also later", "[jobs]") {
+TEST_CASE("a job that succeeds as it is cancelled counts as its scheduler says, also later", "[journal]") {
   const ForgetfulSite site("#!/bin/bash\ntrue");
   site.folder.write("scancel", "#!/bin/sh\nmv later queue");
   for (const JobState state : {JobState::completed, JobState::cancelled}) {
@@ -108,7 +108,7 @@ TEST_CASE("a job that succeeds as it is cancelled counts as its scheduler says, 
   }
 }
 
-TEST_CASE("a requeued job is not completed by an earlier run", "[jobs]") {
+TEST_CASE("a requeued job is not completed by an earlier run", "[journal]") {
   const ForgetfulSite site("#!/bin/bash\n[ ! -e again ] || { touch ready; sleep 60; }");
   site.execute();
   REQUIRE(site.report().state == JobState::completed);
@@ -125,7 +125,7 @@ TEST_CASE("a requeued job is not completed by an earlier run", "[jobs]") {
   }
 }
 
-TEST_CASE("the variables that bash heeds reach the script, and do not disturb its keeper", "[jobs]") {
+TEST_CASE("the variables that bash heeds reach the script, and do not disturb its keeper", "[journal]") {
   const ForgetfulSite site(
       "#!/bin/bash\ntrap : USR1; sleep 1.5; kill -USR1 $PPID; sleep 0.5\n"
       "echo $TMOUT $POSIXLY_CORRECT; shopt -qo privileged || echo plain");
@@ -133,13 +133,14 @@ TEST_CASE("the variables that bash heeds reach the script, and do not disturb it
   CHECK(site.report().state == JobState::completed);
 }
 
-TEST_CASE("a script that the scheduler starts in a login shell has all that its profile defines", "[jobs]") {
+TEST_CASE("a script that the scheduler starts in a login shell has all that its profile defines",
+          "[journal]") {
   const ForgetfulSite site("#!/bin/bash\necho $not_exported\n");
   site.folder.write(".bash_profile", "not_exported=kept\n");
   CHECK(site.execute("HOME=$PWD bash -l ./script").checked().ends_with("kept\n"));
 }
 
-TEST_CASE("tracing a script does not print its keeper", "[jobs]") {
+TEST_CASE("tracing a script does not print its keeper", "[journal]") {
   const ForgetfulSite site("#!/usr/bin/env -S bash -x\necho work\n");
   const std::string trace = site.execute().errors;
   CHECK_HAS(trace, "+ echo work");
@@ -147,7 +148,7 @@ TEST_CASE("tracing a script does not print its keeper", "[jobs]") {
   CHECK(site.report().state == JobState::completed);
 }
 
-TEST_CASE("the journal names no output file that a variable has moved", "[jobs]") {
+TEST_CASE("the journal names no output file that a variable has moved", "[journal]") {
   const FakeSite site(slurm_from_files);
   site.folder.write("profile", "export SBATCH_OUTPUT=elsewhere");
   const auto output_of = [&](std::string_view script) {
@@ -157,7 +158,7 @@ TEST_CASE("the journal names no output file that a variable has moved", "[jobs]"
   CHECK(output_of("#!/bin/sh\n#SBATCH -o /x/log\ntrue\n") == "/x/log");
 }
 
-TEST_CASE("an array's elements are known from the journal", "[jobs]") {
+TEST_CASE("an array's elements are known from the journal", "[journal]") {
   const ForgetfulSite site("#!/bin/sh\n#SBATCH --array=1-3 -o 'out %a'\nexit $STATUS\n");
   site.execute("SLURM_ARRAY_TASK_ID=1 STATUS=0 ./script; SLURM_ARRAY_TASK_ID=3 STATUS=0 ./script");
   CHECK(site.report().state == JobState::unknown);
@@ -170,14 +171,14 @@ TEST_CASE("an array's elements are known from the journal", "[jobs]") {
   CHECK(site.report().state == JobState::completed);
 }
 
-TEST_CASE("the journal knows an exit status that sacct cuts to seven bits", "[jobs]") {
+TEST_CASE("the journal knows an exit status that sacct cuts to seven bits", "[journal]") {
   const ForgetfulSite site("#!/bin/sh\nexit 200\n");
   site.execute();
   site.folder.write("records", recorded("7|7|FAILED|None|72:0|1|2|1:00|a|n"));
   CHECK(site.report().exit_code == 200);
 }
 
-TEST_CASE("the journal never speaks for another job of the same number", "[jobs]") {
+TEST_CASE("the journal never speaks for another job of the same number", "[journal]") {
   const ForgetfulSite site("#!/bin/sh\nexit ${STATUS-0}\n");
   site.execute();
   SECTION("a copy that the job submitted itself") {
@@ -195,7 +196,7 @@ TEST_CASE("the journal never speaks for another job of the same number", "[jobs]
   }
 }
 
-TEST_CASE("the journal is one private file, forgets old months and survives damage", "[jobs]") {
+TEST_CASE("the journal is one private file, forgets old months and survives damage", "[journal]") {
   const ForgetfulSite site("#!/bin/sh\ntrue\n");
   site.execute(
       R"(./script; printf 'x\tsubmitted\t1\t=7\t\n\0\377\t=7\t' >>$(find .local -name '*.log'); echo >>$(find .local -name '*.log'))");
@@ -207,7 +208,7 @@ TEST_CASE("the journal is one private file, forgets old months and survives dama
   CHECK(site.execute("find .local -name 'old.*'").checked().empty());
 }
 
-TEST_CASE("a job runs without its keeper where the journal is out of reach", "[jobs]") {
+TEST_CASE("a job runs without its keeper where the journal is out of reach", "[journal]") {
   const ForgetfulSite site("#!/bin/sh\necho \"${JOBMETA_KEEPER-alone}\"\n");
   CHECK(site.execute("rm -r .local; ./script").checked() == "alone\n");
   site.folder.write(".local", "not a folder");

@@ -53,17 +53,17 @@ void check_eight_threads(int jobs) {
   CHECK(list_jobs(site.computer).size() == static_cast<std::size_t>(jobs));
 }
 
-TEST_CASE("a campaign runs on local", "[jobs]") {
+TEST_CASE("a campaign runs on local", "[local]") {
   const LocalSite site;
   check_campaign(site.computer, {.time_limit = std::chrono::seconds(1)});
 }
 
-TEST_CASE("local jobs from eight threads get no wrong report", "[jobs]") { check_eight_threads(200); }
+TEST_CASE("local jobs from eight threads get no wrong report", "[local]") { check_eight_threads(200); }
 TEST_CASE("5,000 local jobs from eight threads get no wrong report", "[.crowd]") {
   check_eight_threads(5000);
 }
 
-TEST_CASE("local honours the shebang and set -e, submitted or run by hand", "[jobs]") {
+TEST_CASE("local honours the shebang and set -e, submitted or run by hand", "[local]") {
   const LocalSite site;
   for (const ComputerOptions& options :
        {ComputerOptions{.scheduler = "local", .shebang = "#!/bin/bash -e", .extra = "false"},
@@ -81,7 +81,7 @@ TEST_CASE("local honours the shebang and set -e, submitted or run by hand", "[jo
   CHECK(site.finish(submit_script(site.computer, "#!/usr/bin/env perl\nexit 2 * 3;\n")).exit_code == 6);
 }
 
-TEST_CASE("a local job has the submitter's environment, and one file for all its elements", "[jobs]") {
+TEST_CASE("a local job has the submitter's environment, and one file for all its elements", "[local]") {
   const LocalSite site;
   const Variable id("id", "mine");
   const JobReport report =
@@ -93,13 +93,13 @@ TEST_CASE("a local job has the submitter's environment, and one file for all its
   CHECK(site.finish(site.start("output=no/folder", "true")).reason == JobReason::launch_failure);
 }
 
-TEST_CASE("TMOUT is no time limit for a local job", "[jobs]") {
+TEST_CASE("TMOUT is no time limit for a local job", "[local]") {
   const LocalSite site;
   const Variable idle_limit("TMOUT", "1");
   CHECK(site.finish(site.start("", "sleep 2; [ $TMOUT = 1 ]")).state == JobState::completed);
 }
 
-TEST_CASE("local takes every kind of dependency", "[jobs]") {
+TEST_CASE("local takes every kind of dependency", "[local]") {
   const LocalSite site;
   const JobId gate = site.start("", "until [ -e go ]; do sleep 0.05; done; exit 1");
   const auto after = [&](const char* kind) {
@@ -118,7 +118,7 @@ TEST_CASE("local takes every kind of dependency", "[jobs]") {
               "there is no job nothing to depend on");
 }
 
-TEST_CASE("local accepts a real machine's request, and says what it does not enforce", "[jobs]") {
+TEST_CASE("local accepts a real machine's request, and says what it does not enforce", "[local]") {
   const LocalSite site;
   const char* request =
       "mpi=4 nodes=2 gpus_per_node=1 memory_per_node=2G queue=q account=a exclusive=true launcher=none";
@@ -129,7 +129,7 @@ TEST_CASE("local accepts a real machine's request, and says what it does not enf
   CHECK(site.finish(site.start(request, "true")).state == JobState::completed);
 }
 
-TEST_CASE("cancelling a local job ends all its processes, and no other job's", "[jobs]") {
+TEST_CASE("cancelling a local job ends all its processes, and no other job's", "[local]") {
   const LocalSite site;
   const JobId job =
       site.start("array=1-2", cat({program("jobmeta"), " submit local -- sleep 300 >inner\n", scatter}));
@@ -144,25 +144,25 @@ TEST_CASE("cancelling a local job ends all its processes, and no other job's", "
   CHECK(cancel(site.computer, inner) == JobState::cancelled);
 }
 
-TEST_CASE("the time limit ends all of a local job's processes", "[jobs]") {
+TEST_CASE("the time limit ends all of a local job's processes", "[local]") {
   const LocalSite site;
   CHECK(site.finish(site.start("time=2", scatter)).reason == JobReason::time_limit);
   CHECK(survivors() == 0);
 }
 
-TEST_CASE("a local job that signals its own group spares its supervisor", "[jobs]") {
+TEST_CASE("a local job that signals its own group spares its supervisor", "[local]") {
   const LocalSite site;
   CHECK(site.finish(site.start("", "kill 0")).signal == SIGTERM);
 }
 
-TEST_CASE("a local job whose supervisor was killed is unknown", "[jobs]") {
+TEST_CASE("a local job whose supervisor was killed is unknown", "[local]") {
   const LocalSite site;
   const JobId job = site.start(
       "", "read -r pid _ <.local/state/jobmeta/local/*/$JOBMETA_LOCAL_JOB/supervisor; kill -KILL $pid");
   CHECK_HAS(summary(site.finish(job)), "is unknown: its supervisor was killed");
 }
 
-TEST_CASE("local's state is private, the same under any TMPDIR, and one file in the end", "[jobs]") {
+TEST_CASE("local's state is private, the same under any TMPDIR, and one file in the end", "[local]") {
   const LocalSite site;
   const JobId job = site.start("output=out", "umask");
   const Variable elsewhere("TMPDIR", "/nowhere");
