@@ -19,11 +19,10 @@ namespace cli {
 inline std::string reports_table(const std::vector<jobmeta::JobReport>& reports) {
   Table table;
   table.add({"ID", "NAME", "STATE", "EXIT", "FAILED", "WHY", "OUTPUT"});
-  const auto or_dash = [](const std::string& text) { return text.empty() ? "-" : text; };
+  const auto or_dash = [](std::string_view text) { return text.empty() ? "-" : text; };
   for (const jobmeta::JobReport& report : reports) {
-    table.add({report.id.text(), report.name.value_or("-"), std::string(to_string(report.state)),
-               cell(report.exit_code), or_dash(report.failed_elements.text()),
-               or_dash(jobmeta::cause(report)), report.output.value_or("-")});
+    table.add({report.id.text(), cell(report.name), to_string(report.state), cell(report.exit_code),
+               or_dash(report.failed_elements.text()), or_dash(jobmeta::cause(report)), cell(report.output)});
   }
   return table.text();
 }
@@ -49,7 +48,9 @@ std::string json_of(const std::optional<T>& value) {
 
 /// A list with one job on each line.
 inline std::string reports_json(const std::vector<jobmeta::JobReport>& reports) {
+  constexpr std::size_t usual_bytes_of_a_job = 400;
   std::string text = "[";
+  text.reserve(reports.size() * usual_bytes_of_a_job);
   const auto add = [&](std::string_view key, const auto& value) {
     text.append(", \"").append(key).append("\": ").append(json_of(value));
   };

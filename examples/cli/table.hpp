@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,24 +27,38 @@ std::string cell(const std::optional<T>& value) {
 /// Rows of text in aligned columns.
 class Table {
  public:
-  void add(std::vector<std::string> row) {
+  void add(std::initializer_list<std::string_view> row) {
     widths_.resize(std::max(widths_.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      if (std::any_of(row[i].begin(), row[i].end(), is_control)) row[i] = jobmeta::excerpt(row[i]);
-      widths_[i] = std::max(widths_[i], std::min(width(row[i]), widest_column));
+    std::size_t column = 0;
+    for (const std::string_view text : row) {
+      const std::size_t start = cells_.size();
+      if (std::ranges::any_of(text, is_control)) {
+        cells_ += jobmeta::excerpt(text);
+      } else {
+        cells_ += text;
+      }
+      const std::size_t needed = std::min(width(std::string_view(cells_).substr(start)), widest_column);
+      widths_[column] = std::max(widths_[column], needed);
+      cells_ += ++column < row.size() ? '\t' : '\n';
     }
-    rows_.push_back(std::move(row));
   }
 
   std::string text() const {
     std::string out;
-    for (const std::vector<std::string>& row : rows_) {
-      for (std::size_t i = 0; i < row.size(); ++i) {
-        out += row[i];
-        out.append(widths_[i] - std::min(widths_[i], width(row[i])) + 2, ' ');
+    out.reserve(2 * cells_.size());
+    std::size_t column = 0;
+    for (std::string_view rest = cells_; !rest.empty();) {
+      const std::string_view text(rest.begin(), std::ranges::find_if(rest, is_control));
+      out += text;
+      if (rest[text.size()] == '\t') {
+        out.append(widths_[column] - std::min(widths_[column], width(text)) + 2, ' ');
+        ++column;
+      } else {
+        while (out.ends_with(' ')) out.pop_back();
+        out += '\n';
+        column = 0;
       }
-      while (out.ends_with(' ')) out.pop_back();
-      out += '\n';
+      rest.remove_prefix(text.size() + 1);
     }
     return out;
   }
@@ -51,7 +66,7 @@ class Table {
  private:
   static constexpr std::size_t widest_column = 64;
 
-  static bool is_control(unsigned char c) { return c < 0x20 || c == 0x7f; }
+  static constexpr auto is_control = [](unsigned char c) { return c < 0x20 || c == 0x7f; };
 
   // In characters, each of which has one byte that does not start with the bits 10.
   static std::size_t width(std::string_view text) {
@@ -59,7 +74,7 @@ class Table {
         std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xc0) != 0x80; }));
   }
 
-  std::vector<std::vector<std::string>> rows_;
+  std::string cells_;  // A tab ends a cell, and a line break a row.
   std::vector<std::size_t> widths_;
 };
 

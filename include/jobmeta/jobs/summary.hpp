@@ -34,12 +34,13 @@ inline std::string elements_text(const Indices& indices) {
 /// Why a job is in its state, for people: `time limit of 10m reached`. Empty if there is nothing to add.
 [[nodiscard]] inline std::string cause(const JobReport& report) {
   using detail::cat;
-  const std::string words = report.words.empty() ? "" : cat({" (", report.words, ")"});
+
   if (report.state == JobState::completed) return "";
   if (report.state == JobState::unknown && report.words.empty() && report.unknown_elements.empty()) {
     return "it is not in the queue, and nothing says how it ended";
   }
   if (!report.reason) return report.words;
+  const std::string words = report.words.empty() ? "" : cat({" (", report.words, ")"});
   switch (*report.reason) {
     case JobReason::exit_code:
       return report.exit_code ? cat({"exit code ", *report.exit_code}) : report.words;

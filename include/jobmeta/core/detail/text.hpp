@@ -44,7 +44,10 @@ inline void append(std::string& out, std::initializer_list<Piece> pieces) {
 }
 
 inline std::string cat(std::initializer_list<Piece> pieces) {
+  std::size_t size = 0;
+  for (const Piece& piece : pieces) size += piece.view().size();
   std::string out;
+  out.reserve(size);
   append(out, pieces);
   return out;
 }

@@ -33,9 +33,9 @@ class Dossier {
 
   JobId id;
   JobAddress address;
-  std::optional<JournalEntry> entry;
-  std::string dead_dependency;  // A job whose fate keeps this one from ever starting.
-  std::string blocker;          // A stuck job that keeps this one waiting until it is cancelled.
+  std::unique_ptr<const JournalEntry> entry;  // Null for most jobs, which the queue settles.
+  std::string dead_dependency;                // A job whose fate keeps this one from ever starting.
+  std::string blocker;  // A stuck job that keeps this one waiting until it is cancelled.
 
   /// Outcomes are kept from round to round, because the scheduler may forget them.
   void begin_round() {

@@ -77,7 +77,7 @@ class Inquiry {
       for (Dossier* job : matching(address, entry.id.cluster)) {
         const bool names_its_site =
             job->id.cluster || (!address.server.empty() && !job->address.server.empty());
-        if (names_its_site || entry.site == excerpt.site) job->entry = entry;
+        if (names_its_site || entry.site == excerpt.site) job->entry = std::make_unique<JournalEntry>(entry);
       }
     }
   }

@@ -188,7 +188,7 @@ done
 
   Connection connection_;
   Deadline deadline_ = Deadline::max();
-  std::string mark_ = "@" + random_word();
+  std::string mark_ = cat({"@", random_word()});
   std::optional<Process> process_;
 };
 
