@@ -4,7 +4,7 @@ jobmeta_add_program(own_scheduler SOURCES own_scheduler.cpp LINK jobmeta::core)
 jobmeta_add_program(own_source SOURCES own_source.cpp LINK jobmeta::jobmeta)
 jobmeta_add_program(sweep SOURCES sweep.cpp LINK jobmeta::jobmeta)
 jobmeta_add_program(mpi_bootstrap SOURCES mpi_bootstrap.cpp LINK jobmeta::json)
-if(TARGET MPI::MPI_CXX)
+if(TARGET "${jobmeta_mpi_dependency}")
   jobmeta_add_program(mpi_ranks SOURCES mpi_ranks.cpp LINK jobmeta::mpi)
 endif()
 

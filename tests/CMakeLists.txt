@@ -60,7 +60,7 @@ add_custom_command(OUTPUT docs.cpp DEPENDS ${pages} docs/extract.awk
 jobmeta_add_program(jobmeta_docs_tests SOURCES docs.cpp LINK jobmeta_test_main)
 target_compile_options(jobmeta_docs_tests PRIVATE -Wno-unused -Wno-unused-result)  # A block shows a call, and need not use it.
 set_target_properties(jobmeta_docs_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-if(TARGET MPI::MPI_CXX)
+if(TARGET "${jobmeta_mpi_dependency}")
   target_link_libraries(jobmeta_docs_tests PRIVATE jobmeta::mpi)
   target_compile_definitions(jobmeta_docs_tests PRIVATE JOBMETA_TEST_MPI)
 endif()

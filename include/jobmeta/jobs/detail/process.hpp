@@ -71,7 +71,7 @@ class Channel {
 
   void receive_some(std::string& text) {
     std::array<char, 65536> buffer;
-    const ssize_t count = ::recv(ours(), buffer.data(), buffer.size(), MSG_DONTWAIT);
+    const ssize_t count = ::recv(ours(), buffer.data(), sizeof(buffer), MSG_DONTWAIT);
     if (count > 0) {
       text.append(buffer.data(), static_cast<std::size_t>(count));
     } else if (count == 0 || !is_passing(errno)) {
