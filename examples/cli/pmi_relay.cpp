@@ -24,7 +24,7 @@ namespace {
 
 /// What has arrived; empty once the other end is closed.
 std::string receive(int descriptor) {
-  std::array<char, 4096> buffer;
+  std::array<char, 4096> buffer{};
   const ssize_t count = ::read(descriptor, buffer.data(), buffer.size());
   return {buffer.data(), count > 0 ? static_cast<std::size_t>(count) : 0};
 }
