@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -84,7 +83,9 @@ class Value {
   template <std::floating_point T>
   Value(T number) {
     const std::string digits = detail::float_text(number);
-    if (!std::isfinite(number)) throw ValueError("expected a finite number, found " + digits);
+    // Under -ffast-math, std::isfinite() is always true.
+    if (detail::contains(digits, "inf") || detail::contains(digits, "nan"))
+      throw ValueError("expected a finite number, found " + digits);
     try {
       *this = Value(*detail::parse_number(digits));
     } catch (const ValueError&) {

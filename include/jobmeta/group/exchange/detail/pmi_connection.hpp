@@ -86,7 +86,7 @@ class PmiConnection {
     std::string line;
     std::array<char, longest_line> buffer;
     while (!line.ends_with('\n')) {
-      const ssize_t count = ::recv(copy_.number(), buffer.data(), buffer.size(), MSG_DONTWAIT);
+      const ssize_t count = ::recv(copy_.number(), buffer.data(), sizeof(buffer), MSG_DONTWAIT);
       if (count == 0) fail_closed();
       if (count < 0) {
         wait_to_retry(POLLIN, deadline);
