@@ -13,6 +13,7 @@ set(jobmeta_pin_Catch2 https://github.com/catchorg/Catch2/archive/refs/tags/v2.1
 # Sets `result` to the archive in `folder` that has this hash, whatever a browser has called it.
 function(jobmeta_find_archive result folder sha256)
   set(${result} "" PARENT_SCOPE)
+  string(REGEX REPLACE "[[*?]" "[\\0]" folder "${folder}")
   file(GLOB archives LIST_DIRECTORIES false "${folder}/*.tar.gz" "${folder}/*.tgz")
   foreach(archive IN LISTS archives)
     file(SHA256 ${archive} hash)
@@ -64,6 +65,7 @@ function(jobmeta_fall_back name target)
     set(YAML_CPP_${feature} OFF)
   endforeach()
   set(CLI11_INSTALL OFF)
+  set(BUILD_TESTING OFF)
   # The installed headers need these two, so they are installed beside them.
   set(JSON_Install ${JOBMETA_INSTALL})
   set(YAML_CPP_INSTALL ${JOBMETA_INSTALL})

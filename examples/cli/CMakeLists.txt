@@ -24,13 +24,21 @@ else()
 endif()
 
 # The same goes for simdjson, which is used through a module. Its path is relative to the parent of bin/.
+# A Group passes between the two, so the module's name has a hash of all that decides its layout.
 set(module_folder lib/jobmeta)
-target_compile_definitions(jobmeta_cli PRIVATE JOBMETA_CLI_SIMDJSON_MODULE="${module_folder}/simdjson.so")
+set(layout "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_CXX_FLAGS}")
+file(GLOB_RECURSE layout_headers ${PROJECT_SOURCE_DIR}/include/jobmeta/core/* ${PROJECT_SOURCE_DIR}/include/jobmeta/group/*)
+foreach(header IN LISTS layout_headers)
+  file(READ ${header} text)
+  string(MD5 layout "${layout}${text}")
+endforeach()
+set(module_name simdjson-${layout})
+target_compile_definitions(jobmeta_cli PRIVATE JOBMETA_CLI_SIMDJSON_MODULE="${module_folder}/${module_name}.so")
 if(TARGET ${jobmeta_simdjson_dependency})
   add_library(jobmeta_cli_simdjson MODULE simdjson_module.cpp)
   target_link_libraries(jobmeta_cli_simdjson PRIVATE jobmeta::simdjson)
   jobmeta_set_flags(jobmeta_cli_simdjson)
-  set_target_properties(jobmeta_cli_simdjson PROPERTIES OUTPUT_NAME simdjson PREFIX "" INSTALL_RPATH_USE_LINK_PATH ON
+  set_target_properties(jobmeta_cli_simdjson PROPERTIES OUTPUT_NAME ${module_name} PREFIX "" INSTALL_RPATH_USE_LINK_PATH ON
                         CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${module_folder})
   add_dependencies(jobmeta_cli jobmeta_cli_simdjson)
 endif()

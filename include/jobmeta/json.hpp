@@ -42,7 +42,7 @@ struct JsonEvents {
     return true;
   }
   bool number_integer(std::int64_t value) {
-    out.literal(value);
+    value == 0 ? out.literal("-0") : out.literal(value);  // Only numbers with a minus sign come here.
     return true;
   }
   bool number_unsigned(std::uint64_t value) {
@@ -109,9 +109,12 @@ class JsonWriter {
   void null() { start_value() += "null"; }
   void literal(Integer auto number) { start_value() += Piece(number).view(); }
 
+  /// A number too large for any reader, such as the hash `12e4567` from a YAML file, becomes text.
   void literal(std::string_view text) {
-    start_value() += text;
+    start_value();
     if (!is_json_literal(text)) fail(excerpt(text) + " is not a number or a boolean");
+    if (!nlohmann::json::accept(text)) return add_string(text);
+    out_ += text;
   }
 
   void text(std::string_view text) {

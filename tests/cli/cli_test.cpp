@@ -1,3 +1,4 @@
+#include <sys/inotify.h>
 
 #include "support/groups.hpp"
 
@@ -48,10 +49,14 @@ TEST_CASE("a large file gives the same answers and messages, with simdjson or wi
   CHECK(bash(folder, "jobmeta group --json --file large.json").checked() ==
         Json::write(group_report(json_group(text))));
 
-  const bool has_module = std::filesystem::exists(JOBMETA_PROGRAM_DIR "/../lib/jobmeta/simdjson.so");
-  CHECK(
-      bash(folder, "LD_DEBUG=symbols jobmeta env --file large.json 2>&1 | grep -c load_with_simdjson").ok() ==
-      has_module);
+#ifdef JOBMETA_TEST_SIMDJSON
+  // A second reading would mean that the module had failed.
+  const detail::Descriptor watch(::inotify_init1(IN_NONBLOCK));
+  ::inotify_add_watch(watch.number(), (folder / "large.json").c_str(), IN_OPEN | IN_CLOSE);
+  CHECK(bash(folder, "LD_DEBUG=files jobmeta env --file large.json").says("init: /proc/self/fd/"));
+  std::array<char, 8 * sizeof(inotify_event)> events{};
+  CHECK(::read(watch.number(), events.data(), sizeof(events)) == 2 * sizeof(inotify_event));
+#endif
 
   const std::string cut = folder.write("cut.json", text.substr(0, text.size() - 9));
   CHECK(bash(folder, "jobmeta env --file " + cut).errors ==

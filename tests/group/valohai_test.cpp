@@ -203,6 +203,16 @@ TEST_CASE("JSON that is written directly is that of the Document, and loads agai
   }
 }
 
+TEST_CASE("JSON that is not read back holds nothing that a reader would refuse", "[group]") {
+  const std::string huge = repeated("9", 400);
+  const Group group =
+      parse_group<Yaml>(read(sample("distributed.yaml")) + "more: [12e4567, 1e308, -0, " + huge + "]");
+  const Document again = Json::parse(dump_group<Json>(group), "again");
+  CHECK_HAS(Json::write_compact(again), R"("more":["12e4567",1e308,-0,")" + huge + "\"]");
+  CHECK_FAILS(dump_group<Json>(json_group(group_text({"0"}, 1, R"({"8080": "80", "08080": "81"})"))),
+              ValueError, "exposes port 8080 twice");
+}
+
 TEST_CASE("no part of a report is passed on if a later one cannot be written", "[group]") {
   const Group group = discover({{"RANK", "2999"}, {"WORLD_SIZE", "3000"}, {"PBS_JOBID", "caf\xe9"}});
   bool has_part = false;

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 
@@ -73,6 +74,7 @@ struct SlurmHere {
   SlurmHere() {
     folder.write("sbatch", R"bash(#!/bin/bash
       echo "$PPID $(tr '\0' '\n' </proc/$$/environ | grep ^PWD=)" $(ls /proc/self/fd) >>"$0.calls"
+      [ -p /dev/stdin ] && [ ! "$(tr '\0' '\n' </proc/$$/environ | grep ^PS1=)" ] || exit 5
       cat /dev/stdin >"$0.script"
       [ ! -e "$0.refusal" ] || exit 4
       echo Submitted batch job $(wc -l <"$0.calls"))bash");
@@ -93,6 +95,7 @@ struct SlurmHere {
 TEST_CASE("the later jobs of a sweep need no shell, and are noted alike", "[jobs]") {
   const SlurmHere site;
   const detail::Descriptor open_file(::open("/dev/null", O_RDONLY));
+  const Variable prompt("PS1", "$ ");
   const std::vector<JobId> jobs{site.submit(), site.submit()};
   CHECK(site.was_direct() == detail::can_run_plain_child());
   CHECK(site.last_call().ends_with(cat({" PWD=", site.folder.path(), " 0 1 2 3"})));
@@ -121,6 +124,41 @@ TEST_CASE("a submission is not taken for the last if its folder or a variable di
   site.submit();
   CHECK_FALSE(site.was_direct());
   CHECK_HAS(site.last_call(), "PWD=" + elsewhere.path());
+}
+
+TEST_CASE("every job goes through bash where that makes a difference", "[jobs]") {
+  const SlurmHere site;
+  const auto check_two_jobs = [&] {
+    site.submit();
+    site.submit();
+    CHECK_FALSE(site.was_direct());
+  };
+  SECTION("only bash expands a ~ in PATH") {
+    const Variable path("PATH", "~/bin:" + site.folder.path() + ":/usr/bin:/bin");
+    check_two_jobs();
+  }
+  SECTION("the options of the user's shell do not reach a job") {
+    const Variable options("SHELLOPTS", "errexit");
+    check_two_jobs();
+  }
+  SECTION("a limit on the size of files must not end this process") {
+    rlimit old{};
+    ::getrlimit(RLIMIT_FSIZE, &old);
+    const rlimit limited{std::min<rlim_t>(old.rlim_max, rlim_t{1} << 40), old.rlim_max};
+    REQUIRE(::setrlimit(RLIMIT_FSIZE, &limited) == 0);
+    check_two_jobs();
+    ::setrlimit(RLIMIT_FSIZE, &old);
+  }
+}
+
+TEST_CASE("the id is read although a wrapper's output comes after its end", "[jobs]") {
+  const SlurmHere site;
+  site.folder.write("sbatch", "#!/bin/bash\nexec > >(cat); echo Submitted batch job 7");
+  for (int i = 0; i < 5; ++i) {
+    const Variable changing("TURN", cat({i}));
+    CHECK(site.submit().id == "7");
+    CHECK(site.submit().id == "7");
+  }
 }
 
 TEST_CASE("a timer does not cut the pauses short", "[jobs]") {

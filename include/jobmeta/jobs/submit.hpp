@@ -68,8 +68,8 @@ inline JobId submit_script(const Computer& computer, std::string_view script) {
   const std::optional<detail::Journal::Place> place = site.journal.prepare();
   if (place) {
     client.check_directory(place->directory);
-    invocation.set.push_back("PWD=" +
-                             place->directory);  // A program that changes folder leaves its own stale.
+    // A program that changes its folder leaves its own PWD stale.
+    invocation.set.push_back("PWD=" + place->directory);
   }
   const ClientTraits traits = client.traits();
   const bool needs_keeper = place && traits.keeps_exit_status;

@@ -55,21 +55,27 @@ inline void require_same(const Document& document, const Document& again) {
   }
 }
 
-inline void require_loadable_size(std::string_view text, std::size_t limit) {
-  if (text.size() <= limit) return;
+/// What `write(style)` gives: indented, unless only the compact text is within `limit` bytes. Throws
+/// ValueError if neither is.
+template <class Write>
+std::string text_within(std::size_t limit, const Write& write) {
+  std::string text = write(TextStyle::indented);
+  if (text.size() > limit) text = write(TextStyle::compact);
+  if (text.size() <= limit) return text;
   throw ValueError(cat({"the text would take ", text.size(), " bytes, and so not load again: the limit is ",
                         limit / limits::mebibyte, " MiB"}));
 }
 
 /// `document` as text that has been read back, compared, and passed to `load(const Document&)`, the schema's
-/// reader. It has no indentation if only that keeps it within `limit` bytes. Throws ValueError.
+/// reader. Throws ValueError.
 template <DocumentWriter Format, class Load>
 std::string faithful_text(const Document& document, std::size_t limit, const Load& load) {
-  std::string text = Format::write(document);
-  if constexpr (requires { Format::write_compact(document); }) {
-    if (text.size() > limit) text = Format::write_compact(document);
-  }
-  require_loadable_size(text, limit);
+  std::string text = text_within(limit, [&]([[maybe_unused]] TextStyle style) {
+    if constexpr (requires { Format::write_compact(document); }) {
+      if (style == TextStyle::compact) return Format::write_compact(document);
+    }
+    return Format::write(document);
+  });
   if constexpr (DocumentReader<Format>) {
     try {
       const Document again = Format::parse(text, "text");

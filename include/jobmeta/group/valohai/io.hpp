@@ -38,20 +38,15 @@ inline bool is_sure_to_load(const Group& group) {
   return is_loadable(launch.host.value) && is_loadable(launch.master_address.value);
 }
 
-/// Without indentation if only that keeps it within the limit.
 template <class Writer>
 std::string written_directly(const Group& group) {
   constexpr std::size_t usual_bytes_of_a_member = 512;
-  std::string text;
-  for (const TextStyle style : {TextStyle::indented, TextStyle::compact}) {
+  return text_within(limits::group_file_bytes, [&](TextStyle style) {
     Writer out(style);
     out.reserve(std::min(group.members().size() * usual_bytes_of_a_member, limits::group_file_bytes));
     write_group(group, out);
-    text = out.finish();
-    if (text.size() <= limits::group_file_bytes) break;
-  }
-  require_loadable_size(text, limits::group_file_bytes);
-  return text;
+    return out.finish();
+  });
 }
 
 }  // namespace detail

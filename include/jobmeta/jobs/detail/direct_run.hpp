@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,10 @@ class NoOutcome : public SchedulerError {
       : SchedulerError(cat({so_far.program, " ", problem, ": ", so_far.words()})) {}
 };
 
+/// A wrapper that logs through `tee` may end before its output has come. One that printed nothing gets this
+/// long.
+inline constexpr std::chrono::milliseconds wait_for_late_output(500);
+
 /// How long a program may run, and how much it may print.
 struct RunLimits {
   static constexpr std::size_t most_mebibytes = 512;
@@ -42,6 +47,13 @@ struct RunLimits {
     }
   }
 };
+
+/// Whether bash would find another program than we do, or hand it other options for a shell.
+inline bool environment_needs_bash() {
+  const char* path = std::getenv("PATH");
+  return path == nullptr || contains(cat({":", path}), ":~") || std::getenv("SHELLOPTS") != nullptr ||
+         std::getenv("BASHOPTS") != nullptr;
+}
 
 /// Our environment as the invocation wants it. It points into both, and ends with a null.
 inline std::vector<char*> environment_for(Invocation& invocation) {
@@ -71,8 +83,9 @@ struct DirectRun {
 /// Nothing if the program cannot be started so. Throws NoOutcome past a limit.
 inline std::optional<DirectRun> run_directly(Invocation invocation, const RunLimits& limits) {
   using namespace std::chrono_literals;
-  if (invocation.command.empty() || !can_run_plain_child()) return std::nullopt;
-  const Descriptor input(memory_file(invocation.input));
+  if (invocation.command.empty() || !can_run_plain_child() || environment_needs_bash()) return std::nullopt;
+  extend(invocation.unset, {"PS1", "PS2"});  // As bash does.
+  const Descriptor input(filled_pipe(invocation.input));
   if (!input.is_open()) return std::nullopt;
   std::optional<Process> process;
   try {
@@ -98,7 +111,11 @@ inline std::optional<DirectRun> run_directly(Invocation invocation, const RunLim
     process->kill();
     throw;
   }
-  while (process->exchange(no_input, result.output, result.errors, limits.start)) limits.check(result);
+  const Deadline late = std::chrono::steady_clock::now() + wait_for_late_output;
+  const auto patience = [&] {
+    return status == 0 && result.output.empty() && process->is_open() ? late : limits.start;
+  };
+  while (process->exchange(no_input, result.output, result.errors, patience())) limits.check(result);
   result.status = status.value_or(0);
   return DirectRun{std::move(result), status.has_value()};
 }

@@ -94,11 +94,13 @@ compgen -e || true
 
   /// add() for the line of a submission from `place`.
   void add_submission(const Place& place, std::string_view line) {
-    if (shell_.can_be_spared()) {
-      const Descriptor log(::open(place.log.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-      if (log.is_open() && write_all(log.number(), line)) return;
+    const Descriptor log(shell_.can_be_spared() ? ::open(place.log.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)
+                                                : -1);
+    if (log.is_open()) {
+      write_all(log.number(), line);
+    } else {
+      add(line);
     }
-    add(line);
   }
 
   /// A journal that cannot be written only makes some later answers unknown, so that is no error.

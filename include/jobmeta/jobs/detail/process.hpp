@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -98,13 +97,16 @@ inline bool can_run_plain_child() {
 #endif
 }
 
-/// A descriptor of a file in memory that holds `text`, as a plain child's input; negative if there is none to
-/// be had. Unlike a socket, it can also be opened as /dev/stdin.
-inline int memory_file([[maybe_unused]] std::string_view text) {
-#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 34
-  const Descriptor file(::memfd_create("input", MFD_CLOEXEC));
-  if (file.is_open() && write_all(file.number(), text) && ::lseek(file.number(), 0, SEEK_SET) == 0) {
-    return ::fcntl(file.number(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+/// The reading end of a pipe that holds all of `text`; negative if that does not fit. A site's wrapper may
+/// open /dev/stdin, which a socket does not allow.
+inline int filled_pipe([[maybe_unused]] std::string_view text) {
+#ifdef __linux__
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) return -1;
+  const Descriptor reading(ends[0]);
+  const Descriptor writing(ends[1]);
+  if (::fcntl(writing.number(), F_SETFL, O_NONBLOCK) == 0 && write_all(writing.number(), text)) {
+    return ::fcntl(reading.number(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   }
 #endif
   return -1;
@@ -116,7 +118,7 @@ class Process {
   /// With a group of its own, kill() ends its children too, but it cannot read from the terminal.
   enum class Group { own, shared };
 
-  /// With an `input` file, it reads that and not what we send.
+  /// With an `input` descriptor, it reads that and not what we send.
   Process(Command command, Group group, char* const* environment = environ, std::optional<int> input = {})
       : group_(group) {
     std::vector<char*> arguments;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <array>
@@ -25,6 +26,9 @@ class RecentPlace {
  public:
   /// `folder` is the journal's, relative to the home.
   RecentPlace(std::string_view folder, std::string_view site_code) {
+    // Writing past a limit on the size of files would end this process, and not just bash.
+    rlimit file_size{};
+    if (::getrlimit(RLIMIT_FSIZE, &file_size) != 0 || file_size.rlim_cur != RLIM_INFINITY) return;
     const char* home = std::getenv("HOME");
     std::array<char, PATH_MAX> directory{};
     std::array<char, limits::host_name_bytes + 1> host{};

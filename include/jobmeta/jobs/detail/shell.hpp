@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <utility>
 
 #include "jobmeta/core/detail/text.hpp"
@@ -100,8 +101,13 @@ class Shell {
 
   /// run() for a submitter. If its status is lost, the id in its output tells whether it succeeded.
   ProgramResult submit(const Invocation& invocation) {
-    std::optional<DirectRun> direct = try_directly(invocation);
-    return direct ? std::move(direct->result) : run(invocation);
+    if (std::optional<DirectRun> direct = try_directly(invocation)) return std::move(direct->result);
+    ProgramResult result = run(invocation);
+    if (result.ok() && result.output.empty()) {
+      std::this_thread::sleep_for(wait_for_late_output);
+      result.output = run_code(invocation.name, ":").output;
+    }
+    return result;
   }
 
   /// run() for bash code, which runs in a subshell. Messages call it `name`.
@@ -169,7 +175,7 @@ done
     const std::string_view status =
         std::string_view(result.output).substr(space + 1, output.position - space - 1);
     result.status = parse_integer<int>(status).value();
-    result.output.resize(space);
+    result.output.erase(space, output.position + mark_.size() - space);
     result.errors.resize(errors.position);
     return result;
   }

@@ -101,6 +101,11 @@ class GroupWriter {
   }
 
   void write_network(const Member& member) {
+    const auto repeated = std::ranges::adjacent_find(member.exposed_ports, {}, &PortMapping::host_port);
+    if (repeated != member.exposed_ports.end()) {
+      throw ValueError(
+          cat({"member ", excerpt(member.member_id), " exposes port ", repeated->host_port, " twice"}));
+    }
     key("exposed_ports").begin_map();
     for (const PortMapping port : member.exposed_ports)
       out_.key(Piece(port.host_port).view()).text(Piece(port.container_port).view());
