@@ -11,7 +11,8 @@ int main(int argc, char** argv) try {
   }
   const jobmeta::Group group = jobmeta::load_group(argv[1]);
   std::cout << group.name() << ": this is rank " << group.rank() << " of " << group.size()
-            << "; the master is at " << group.master_endpoint().text() << "\n\n";
+            << "; the master is at " << group.master_endpoint().text()
+            << "\n\nThe members, with the IDs that the Dragon runtime gives their nodes:\n";
 
   for (const jobmeta::Member& member : group.members()) {
     const auto ids = jobmeta::dragon::node_ids(member.node_index.value());
@@ -27,7 +28,8 @@ int main(int argc, char** argv) try {
   slurm["memory_per_node"] = slurm["mpi_per_node"] * "2.5G";
   slurm["time"] = "1h30m";
   slurm["jobname"] = group.name();
-  std::cout << '\n' << slurm.script({}, {"./train", "--data", "my data"});
+  std::cout << "\nA Slurm script for a job of that size:\n"
+            << slurm.script({}, {"./train", "--data", "my data"});
 } catch (const std::exception& error) {
   std::cerr << "demo: " << error.what() << '\n';
   return 1;

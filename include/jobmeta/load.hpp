@@ -49,7 +49,9 @@ inline Document parse_by_ending(const std::string& path) {
   if (detail::file_type(path) != detail::FileType::other)
     return detail::load_machine(path, detail::parse_by_ending);
   if (!detail::contains_any(machine, "./") && !detail::exists(machine)) {
-    throw InputError(unknown_word("machine or file", machine, {built_in.begin(), built_in.end()}));
+    throw InputError(
+        unknown_word("machine or file", machine, {built_in.begin(), built_in.end()}) +
+        "\nFor a machine file, give its name with the ending, or put its folder in JOBMETA_MACHINE_PATH.");
   }
   return load_template(machine);
 }

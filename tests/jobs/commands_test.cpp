@@ -48,6 +48,12 @@ TEST_CASE("wait names each failure, and exits 0 only without any", "[jobs]") {
   CHECK(good.words() == "(no message)");
 }
 
+TEST_CASE("a job that could not start is not said to have output", "[jobs]") {
+  const JobReport report{
+      .id = {"7"}, .state = JobState::failed, .reason = JobReason::launch_failure, .output = "/x/logs/a"};
+  CHECK(summary(report) == "job 7 failed: it could not be started; check that its node can write /x/logs/a");
+}
+
 TEST_CASE("wait shows its progress on a terminal", "[jobs]") {
   const FakeSite site("cat queue; cp later queue");
   site.folder.write("queue", Queued{"7", "RUNNING"}.row() + Queued{"8", "COMPLETED"}.row());

@@ -6,6 +6,22 @@ namespace {
 
 using namespace jobmeta;
 
+TEST_CASE("a file of version 2 gives the unit of its time limits", "[script]") {
+  const auto site = [](std::string_view head, std::string_view time) {
+    return parse_computer<Yaml>(cat({head, "\nscheduler: slurm\nresources:\n  time: ", time}));
+  };
+  for (const char* bare : {"30", "{default: 1h, MAX: 30}", "{max: {queue: {debug: 30}, else: 24h}}"}) {
+    CHECK_FAILS(site("version: 2", bare), InputError, "a time with its unit, such as 30m for minutes");
+  }
+  CHECK_HAS(site("version: 2", "{default: 30m, min: 0, description: 7}").script(), "--time=00:30:00");
+  Computer old = site("version: 1", "{default: 30, max: 1440}");
+  CHECK_HAS(old.script(), "--time=00:00:30");
+  old["qos"] = "long";
+  const std::string saved = dump_computer<Yaml>(old);
+  CHECK_HAS(saved, "version: 2");
+  CHECK(parse_computer<Yaml>(saved).script() == old.script());
+}
+
 TEST_CASE("a machine file extends another", "[script]") {
   const Folder folder;
   std::filesystem::create_directory(folder / "base");

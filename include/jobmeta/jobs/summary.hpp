@@ -78,6 +78,9 @@ inline std::string elements_text(const Indices& indices) {
     append(text, {"; nothing is known of ", detail::elements_text(report.unknown_elements)});
   }
   const bool never_ran = report.state == JobState::pending || report.reason == JobReason::dependency;
+  if (report.output && report.reason == JobReason::launch_failure) {
+    return detail::cat({text, "; check that its node can write ", *report.output});
+  }
   if (report.output && !never_ran) append(text, {"; output in ", *report.output});
   if (report.error && report.error != report.output && !never_ran)
     append(text, {"; errors in ", *report.error});

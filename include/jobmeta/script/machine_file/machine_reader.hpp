@@ -81,6 +81,25 @@ inline std::optional<int> read_version(Document::Node root) {
   return version;
 }
 
+inline void refuse_bare_times(Document::Node node) {
+  if (node.is_scalar() && is_digits(node.text()) && node.text() != "0") {
+    node.fail_expected(cat(
+        {"a time with its unit, such as ", node.text(), "m for minutes or ", node.text(), "s for seconds"}));
+  }
+  for (const Document::Node part : node) refuse_bare_times(part);
+}
+
+inline void check_time_units(Document::Node resources, const ComputerData& data) {
+  for (const Document::Node node : resources) {
+    const std::optional<std::size_t> index = data.resources.find(node.key());
+    if (!index || !needs_time_unit(data, data.resources[*index]) || says(node, "own")) continue;
+    if (node.is_scalar()) refuse_bare_times(node);
+    for (const Document::Node option : node) {
+      if (is_one_of(lowered(option.key()), {"default", "value", "min", "max"})) refuse_bare_times(option);
+    }
+  }
+}
+
 /// The Computer of a machine file, on top of the one that it extends, if any.
 inline Computer read_machine(const Document& document, const std::string& directory, const Computer* parent) {
   const Document::Node root = document.root();
@@ -109,7 +128,10 @@ inline Computer read_machine(const Document& document, const std::string& direct
   }
   Computer computer = at_machine(document, [&] { return Computer(std::move(options), origin); });
   if (parent != nullptr) at_machine(document, [&] { computer.define(parent->resources()); });
-  if (const auto resources = root.find("resources")) read_resources(*resources, version, computer);
+  if (const auto resources = root.find("resources")) {
+    if (read_version(root) >= 2) check_time_units(*resources, data_of(computer));
+    read_resources(*resources, version, computer);
+  }
   at_machine(document, [&] { check_template_names(computer); });
   return computer;
 }

@@ -48,11 +48,21 @@ inline void write_resource(const ResourceOptions& resource, const ResourceOption
   out.end();
 }
 
-inline void write_resources(const ResourceTable& table, const ResourceTable& base, DocumentBuilder& out) {
+inline void add_time_units(ResourceOptions& resource) {
+  for (const Field<ResourceOptions>& field : resource_fields) {
+    const std::string text = field.formula != nullptr ? field.write(resource).value_or("") : "";
+    if (is_digits(text)) field.read(resource, text + "s");
+  }
+}
+
+inline void write_resources(const ComputerData& data, const ResourceTable& base, int version,
+                            DocumentBuilder& out) {
+  const ResourceTable& table = data.resources;
   const ResourceSet used = resources_in_use(table);
   for (std::size_t i = 0; i < table.size(); ++i) {
     ResourceOptions resource = table[i];
     check_names(resource, table);
+    if (version >= 2 && needs_time_unit(data, resource)) add_time_units(resource);
     const std::optional<std::size_t> in_base = resource.own ? std::nullopt : base.find(resource.name);
     // The reader takes a new resource that nothing uses for a misspelt one, unless it is hidden.
     if (!in_base && base.size() > 0 && !used.contains(i)) resource.hidden = true;
@@ -82,7 +92,8 @@ inline void check_is_data(const ComputerOptions& options) {
       {.scheduler = options.scheduler, .script_template = options.script_template}, "template");
   DocumentBuilder out;
   out.begin_map();
-  out.key("version").literal(detail::version_for(detail::data_of(computer), base));
+  const int version = detail::version_for(detail::data_of(computer), base);
+  out.key("version").literal(version);
   for (const auto& field : detail::machine_fields) {
     const bool shapes_base = detail::is_one_of(field.name, {"scheduler", "template"});
     const detail::OptionText text = field.write(options);
@@ -90,7 +101,7 @@ inline void check_is_data(const ComputerOptions& options) {
       out.key(field.name).text(*text);
   }
   out.key("resources").begin_map();
-  detail::write_resources(detail::data_of(computer).resources, base.resources, out);
+  detail::write_resources(detail::data_of(computer), base.resources, version, out);
   out.end();
   out.end();
   return out.finish();

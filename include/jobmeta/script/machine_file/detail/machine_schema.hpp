@@ -102,4 +102,10 @@ inline void check_names(const ResourceOptions& resource, const ResourceTable& ta
   });
 }
 
+/// Whether version 2 wants a unit in the values of this resource, which schedulers read in different ones.
+inline bool needs_time_unit(const ComputerData& data, const ResourceOptions& resource) {
+  return data.is_built_in() && resource.format == Format::time && !resource.own &&
+         is_one_of(resource.name, {"time", "warning"});
+}
+
 }  // namespace jobmeta::inline v0_2::detail

@@ -34,7 +34,7 @@ inline Quantity read_time(const Value& value) {
   if (seconds && *seconds >= 0) return {*seconds, Unit::seconds()};
   const bool has_two_fields = std::ranges::count(value.text(), ':') == 1;
   throw ValueError(
-      cat({"expected a time such as 3600 (seconds), 1h30m or 1-12:00:00, found ", excerpt(value.text()),
+      cat({"expected a time such as 90s, 1h30m or 1-12:00:00, found ", excerpt(value.text()),
            has_two_fields ? ", which is ambiguous: schedulers read it as hours or as minutes" : ""}));
 }
 
